@@ -1,0 +1,64 @@
+// Draws the newest shades where the camera now puts them, with the grid and the world's edge.
+// Positions are in pixels of the whole target.
+
+struct Field {
+    background: vec4f,
+    live: vec4f,
+    newborn: vec4f,
+    trail: vec4f,
+    grid: vec4f,
+    // Left, top, right and bottom of a bounded grid.
+    world: vec4f,
+    // The top-left of the shades, and of a cell whose coordinates are multiples of ten.
+    image_corner: vec2f,
+    grid_corner: vec2f,
+    image_pixel_size: f32,
+    cell_size: f32,
+    grid_strength: f32,
+    // 1 if a pixel of the shades is one cell.
+    single_cells: u32,
+}
+
+@group(0) @binding(0) var<uniform> field: Field;
+@group(0) @binding(1) var shades: texture_2d<f32>;
+@group(0) @binding(2) var linear: sampler;
+
+// The mean over one screen pixel: sharp within a cell, blended only across its edge.
+fn shade_at(position: vec2f) -> vec3f {
+    let at = (position - field.image_corner) / field.image_pixel_size;
+    let edge = round(at);
+    let sharpened = edge + clamp((at - edge) * max(field.image_pixel_size, 1.0), vec2f(-0.5), vec2f(0.5));
+    let size = vec2f(textureDimensions(shades));
+    let inside = all(at >= vec2f(0.0)) && all(at < size);
+    return textureSampleLevel(shades, linear, sharpened / size, 0.0).rgb * f32(inside);
+}
+
+// 1 on the last pixel before each line of a grid with this spacing, in either direction.
+fn on_line(position: vec2f, spacing: f32) -> f32 {
+    let at = position - field.grid_corner;
+    return f32(any(floor((at + 1.0) / spacing) != floor(at / spacing)));
+}
+
+@fragment
+fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
+    let position = fragment_position.xy;
+    let shade = shade_at(position);
+    var colour = field.background;
+    if field.single_cells == 1u {
+        colour += (field.trail - field.background) * 0.8 * shade.b
+            + (field.live - field.background) * shade.r
+            + (field.newborn - field.live) * shade.g;
+    } else {
+        colour = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));
+        colour = mix(colour, field.newborn, clamp((shade.r - 0.2) / 0.55, 0.0, 1.0));
+        colour = mix(colour, field.live, smoothstep(0.55, 1.0, shade.r));
+    }
+
+    let line = mix(field.grid, field.live, 0.06 * on_line(position, 10.0 * field.cell_size));
+    colour = mix(colour, line, field.grid_strength * on_line(position, field.cell_size));
+
+    let beyond = max(field.world.xy - position, position - field.world.zw);
+    let outside = max(beyond.x, beyond.y);
+    let surround = select(field.background * 0.55, field.trail, outside < 1.5);
+    return vec4f(select(colour, surround, outside > 0.0).rgb, 1.0);
+}

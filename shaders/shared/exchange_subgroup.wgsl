@@ -1,0 +1,57 @@
+// Passes edge rows between strips by subgroup shuffle, and between subgroups through workgroup memory.
+
+struct Invocation {
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(subgroup_invocation_id) lane: u32,
+    @builtin(num_subgroups) subgroups: u32,
+}
+
+// A subgroup has at least four lanes.
+const MAX_SUBGROUPS = WINDOW_STRIPS / 4u;
+
+// Each subgroup's top row, then its bottom row.
+var<workgroup> ends: array<Row, 2u * MAX_SUBGROUPS>;
+
+// Not `subgroup_size`, which may exceed the workgroup.
+fn lanes(invocation: Invocation) -> u32 {
+    return WINDOW_STRIPS / invocation.subgroups;
+}
+
+fn strip_of(invocation: Invocation) -> u32 {
+    return invocation.subgroup * lanes(invocation) + invocation.lane;
+}
+
+fn shuffled(sums: Sums, lane: u32) -> Sums {
+    return Sums(
+        Sum(subgroupShuffle(sums.lo.ones, lane), subgroupShuffle(sums.lo.twos, lane)),
+        Sum(subgroupShuffle(sums.hi.ones, lane), subgroupShuffle(sums.hi.twos, lane)),
+    );
+}
+
+// The first and last strips get wrong rows, which spoil only halo that is thrown away.
+fn exchange(invocation: Invocation, top: Row, bottom: Row) -> Beyond {
+    let last = lanes(invocation) - 1u;
+    let lane = invocation.lane;
+    var above = shuffled(sums_of(bottom), (lane - 1u) & last);
+    var below = shuffled(sums_of(top), (lane + 1u) & last);
+    if invocation.subgroups > 1u {
+        // One store and one load serve both ends. Rows are half the size of their sums.
+        let is_first = lane == 0u;
+        let at_end = is_first || lane == last;
+        let end = 2u * invocation.subgroup + u32(!is_first);
+        if at_end {
+            ends[end] = Row(select(bottom.lo, top.lo, is_first), select(bottom.hi, top.hi, is_first));
+        }
+        workgroupBarrier();
+        if at_end {
+            let facing = sums_of(ends[select(end + 1u, end - 1u, is_first) & (2u * invocation.subgroups - 1u)]);
+            if is_first {
+                above = facing;
+            } else {
+                below = facing;
+            }
+        }
+        workgroupBarrier();
+    }
+    return Beyond(above, below);
+}

@@ -1,0 +1,3 @@
+//! Questions that are answered by running a pattern.
+
+pub mod benchmark;

@@ -1,0 +1,143 @@
+//! Opening, saving and quitting, without losing what was painted.
+
+use std::{
+    path::PathBuf,
+    sync::mpsc::{Receiver, channel},
+    time::{Duration, Instant},
+};
+
+use super::{App, dialogs::Dialog};
+use crate::{library::Input, rule::Rule};
+
+/// Nobody cancels a dialog this quickly: the desktop has none to show.
+const NO_DIALOG: Duration = Duration::from_millis(400);
+
+/// Something that ends the open work.
+pub enum Departure {
+    Open(Input, Option<Rule>),
+    Quit,
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub typed_paths: bool,
+    pub has_quit: bool,
+    /// Waits for the user's answer, or for a save.
+    departure: Option<Departure>,
+    chooser: Option<Chooser>,
+}
+
+/// A dialog of the desktop's, which gives the path and how long it was open.
+struct Chooser {
+    saving: bool,
+    answer: Receiver<(Option<PathBuf>, Duration)>,
+}
+
+impl Files {
+    pub fn forget_departure(&mut self) {
+        self.departure = None;
+    }
+
+    fn choose(
+        &mut self,
+        ctx: &egui::Context,
+        saving: bool,
+        dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+    ) {
+        let (sender, answer) = channel();
+        let (ctx, opened) = (ctx.clone(), Instant::now());
+        std::thread::spawn(move || {
+            _ = sender.send((pollster::block_on(dialog).map(PathBuf::from), opened.elapsed()));
+            ctx.request_repaint();
+        });
+        self.chooser = Some(Chooser { saving, answer });
+    }
+}
+
+impl App {
+    pub(super) fn depart(&mut self, departure: Departure) {
+        self.files.departure = Some(departure);
+        if self.editor.has_unsaved_edits() && !self.editor.is_saving() {
+            self.dialog = Some(Dialog::Unsaved);
+        }
+    }
+
+    pub(super) fn depart_now(&mut self) {
+        match self.files.departure.take() {
+            Some(Departure::Open(input, rule)) => self.editor.open(input, rule),
+            Some(Departure::Quit) => self.files.has_quit = true,
+            None => {}
+        }
+    }
+
+    pub(super) fn save(&mut self, ctx: &egui::Context) {
+        match self.editor.saved_as() {
+            Some(path) => self.editor.save(path.to_owned()),
+            None => self.choose_file_to_save(ctx),
+        }
+    }
+
+    pub(super) fn choose_file_to_open(&mut self, ctx: &egui::Context) {
+        if self.files.typed_paths {
+            self.dialog = Some(Dialog::OpenPath(String::new()));
+        } else if self.files.chooser.is_none() {
+            // No filter: patterns come with every extension.
+            let dialog = self.desktop_dialog().set_title("Open a pattern");
+            self.files.choose(ctx, false, dialog.pick_file());
+        }
+    }
+
+    pub(super) fn choose_file_to_save(&mut self, ctx: &egui::Context) {
+        let suggestion = self.suggested_path();
+        if self.files.typed_paths {
+            self.dialog = Some(Dialog::SavePath(suggestion.display().to_string()));
+        } else if self.files.chooser.is_none() {
+            let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+            let dialog = self.desktop_dialog().set_title("Save the pattern").set_file_name(name);
+            self.files.choose(ctx, true, dialog.save_file());
+        }
+    }
+
+    fn desktop_dialog(&self) -> rfd::AsyncFileDialog {
+        let folder = self.editor.file().and_then(|file| file.parent());
+        folder
+            .into_iter()
+            .fold(rfd::AsyncFileDialog::new(), |dialog, folder| dialog.set_directory(folder))
+    }
+
+    fn suggested_path(&self) -> PathBuf {
+        let from_title = || {
+            self.editor.title().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-").into()
+        };
+        self.editor.file().map_or_else(from_title, PathBuf::from).with_extension("rle")
+    }
+
+    /// Takes dropped and chosen files, and departs once nothing stands in the way.
+    pub(super) fn attend_to_files(&mut self, ctx: &egui::Context) {
+        let dropped =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped {
+            self.depart(Departure::Open(Input::File(path), None));
+        }
+        if let Some(Chooser { saving, answer }) = &self.files.chooser
+            && let (saving, Ok((path, open_for))) = (*saving, answer.try_recv())
+        {
+            self.files.chooser = None;
+            self.files.typed_paths = path.is_none() && open_for < NO_DIALOG;
+            match (path, saving) {
+                (Some(path), true) => self.editor.save(path),
+                (Some(path), false) => self.depart(Departure::Open(Input::File(path), None)),
+                (None, true) if self.files.typed_paths => self.choose_file_to_save(ctx),
+                (None, false) if self.files.typed_paths => self.choose_file_to_open(ctx),
+                (None, _) => self.files.forget_departure(),
+            }
+        }
+        let asking = self.dialog.is_some() || self.files.chooser.as_ref().is_some_and(|c| c.saving);
+        if self.files.departure.is_some() && !asking && !self.editor.is_saving() {
+            match self.editor.has_unsaved_edits() {
+                true => self.dialog = Some(Dialog::Unsaved),
+                false => self.depart_now(),
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Buttons with icons, which are drawn as shapes so that they are sharp at any scale.
+
+use egui::{Color32, Shape, Stroke, Vec2, vec2};
+
+use super::{App, commands::Command, style};
+
+const BUTTON_SIZE: f32 = 32.0;
+
+/// On a square from -8 to 8.
+enum Part {
+    Line(&'static [(f32, f32)]),
+    Outline(&'static [(f32, f32)]),
+    /// Convex.
+    Solid(&'static [(f32, f32)]),
+    /// Centre and radius, then the first and last angle, in turns clockwise from the right.
+    Arc((f32, f32), f32, f32, f32),
+}
+
+use Part::{Arc, Line, Outline, Solid};
+
+const LENS: Part = Arc((-1.5, -1.5), 5.5, 0.0, 1.0);
+const HANDLE: Part = Line(&[(2.5, 2.5), (7.5, 7.5)]);
+const MINUS: Part = Line(&[(-4.0, -1.5), (1.0, -1.5)]);
+
+fn parts(command: Command, moving: bool) -> &'static [Part] {
+    match command {
+        Command::RunOrStop if moving => &[
+            Solid(&[(-5.5, -6.5), (-1.5, -6.5), (-1.5, 6.5), (-5.5, 6.5)]),
+            Solid(&[(1.5, -6.5), (5.5, -6.5), (5.5, 6.5), (1.5, 6.5)]),
+        ],
+        Command::RunOrStop => &[Solid(&[(-4.5, -7.0), (7.0, 0.0), (-4.5, 7.0)])],
+        Command::NextGeneration => {
+            &[Solid(&[(-5.0, -5.5), (3.0, 0.0), (-5.0, 5.5)]), Line(&[(4.5, -5.5), (4.5, 5.5)])]
+        }
+        Command::Back => {
+            &[Solid(&[(5.0, -5.5), (5.0, 5.5), (-3.0, 0.0)]), Line(&[(-4.5, -5.5), (-4.5, 5.5)])]
+        }
+        Command::Reset => {
+            &[Arc((0.0, 0.5), 6.0, 0.6, 1.45), Solid(&[(-7.2, -6.6), (-1.8, -1.4), (-7.2, -1.0)])]
+        }
+        Command::Draw => &[
+            Outline(&[(-7.0, 7.0), (-6.0, 2.5), (3.5, -7.0), (7.0, -3.5), (-2.5, 6.0)]),
+            Line(&[(1.0, -4.5), (4.5, -1.0)]),
+        ],
+        Command::Erase => &[
+            Outline(&[(-7.5, 2.5), (1.5, -6.5), (7.5, -0.5), (0.5, 6.5), (-3.5, 6.5)]),
+            Line(&[(-3.5, -1.5), (2.5, 4.5)]),
+            Line(&[(0.5, 6.5), (7.5, 6.5)]),
+        ],
+        Command::Pan => &[
+            Line(&[(-6.0, 0.0), (6.0, 0.0)]),
+            Line(&[(0.0, -6.0), (0.0, 6.0)]),
+            Solid(&[(-9.0, 0.0), (-5.0, -3.0), (-5.0, 3.0)]),
+            Solid(&[(9.0, 0.0), (5.0, 3.0), (5.0, -3.0)]),
+            Solid(&[(0.0, -9.0), (3.0, -5.0), (-3.0, -5.0)]),
+            Solid(&[(0.0, 9.0), (-3.0, 5.0), (3.0, 5.0)]),
+        ],
+        Command::Fit => &[
+            Line(&[(-7.0, -2.5), (-7.0, -7.0), (-2.5, -7.0)]),
+            Line(&[(7.0, -2.5), (7.0, -7.0), (2.5, -7.0)]),
+            Line(&[(-7.0, 2.5), (-7.0, 7.0), (-2.5, 7.0)]),
+            Line(&[(7.0, 2.5), (7.0, 7.0), (2.5, 7.0)]),
+            Solid(&[(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]),
+        ],
+        Command::ZoomIn => &[LENS, HANDLE, MINUS, Line(&[(-1.5, -4.0), (-1.5, 1.0)])],
+        Command::ZoomOut => &[LENS, HANDLE, MINUS],
+        Command::NewSoup => &[
+            Outline(&[(-7.0, -7.0), (7.0, -7.0), (7.0, 7.0), (-7.0, 7.0)]),
+            Arc((-3.2, -3.2), 0.8, 0.0, 1.0),
+            Arc((0.0, 0.0), 0.8, 0.0, 1.0),
+            Arc((3.2, 3.2), 0.8, 0.0, 1.0),
+        ],
+        _ => &[],
+    }
+}
+
+impl Part {
+    fn shape(&self, centre: egui::Pos2, colour: Color32) -> Shape {
+        let stroke = Stroke::new(1.5, colour);
+        let place =
+            |points: &[(f32, f32)]| points.iter().map(|&point| centre + point.into()).collect();
+        match *self {
+            Line(points) => Shape::line(place(points), stroke),
+            Outline(points) => Shape::closed_line(place(points), stroke),
+            Solid(points) => Shape::convex_polygon(place(points), colour, Stroke::NONE),
+            Arc(middle, radius, first, last) => {
+                let angle = |i| egui::lerp(first..=last, i as f32 / 32.0) * std::f32::consts::TAU;
+                let point = |i| centre + middle.into() + radius * Vec2::angled(angle(i));
+                Shape::line((0..=32).map(point).collect(), stroke)
+            }
+        }
+    }
+}
+
+impl App {
+    pub(super) fn icon_button(&mut self, ui: &mut egui::Ui, command: Command) {
+        let (on, is_main) = (self.is_on(command) == Some(true), command == Command::RunOrStop);
+        let size = vec2(if is_main { 1.5 * BUTTON_SIZE } else { BUTTON_SIZE }, BUTTON_SIZE);
+        let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::Button, true, on, command.name())
+        });
+        let (fill, ink) = match (is_main, on, response.hovered()) {
+            (true, _, false) => (style::ACCENT, style::PANEL),
+            (true, _, true) => (style::ACCENT.lerp_to_gamma(Color32::WHITE, 0.4), style::PANEL),
+            (_, true, _) => (style::SELECTED, Color32::WHITE),
+            (_, _, true) => (style::RAISED, Color32::WHITE),
+            _ => (Color32::TRANSPARENT, style::TEXT),
+        };
+        ui.painter().rect_filled(rect, 6.0, fill);
+        ui.painter().extend(
+            parts(command, self.is_moving()).iter().map(|part| part.shape(rect.center(), ink)),
+        );
+        let tip = format!("{}  ({})", command.name(), command.key_text(ui.ctx()));
+        if response.on_hover_text(tip).clicked() {
+            self.commands.push(command);
+        }
+    }
+}

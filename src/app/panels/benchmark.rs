@@ -1,0 +1,159 @@
+//! The benchmark, run in the background and shown as bars.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+    mpsc::{Receiver, TryRecvError, channel},
+};
+
+use egui::{RichText, Ui};
+
+use crate::{
+    analysis::benchmark::{self, BenchmarkError, Measurement},
+    app::{App, style},
+    engine::{Choice, Machine},
+    numbers::{grouped, metric},
+};
+
+/// The workload's name, and how it went.
+type Outcome = (String, Result<Measurement, String>);
+
+#[derive(Default)]
+pub struct BenchmarkPanel {
+    outcomes: Vec<Outcome>,
+    run: Option<Run>,
+}
+
+struct Run {
+    outcomes: Receiver<Outcome>,
+    jobs: usize,
+    cancel: Arc<AtomicBool>,
+}
+
+impl BenchmarkPanel {
+    pub fn cancel(&mut self) {
+        if let Some(run) = self.run.take() {
+            run.cancel.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn start(&mut self, machine: &Machine, ctx: &egui::Context) {
+        let jobs = benchmark::standard_jobs(machine, Choice::Auto);
+        let (sender, outcomes) = channel();
+        let cancel = Arc::new(AtomicBool::new(false));
+        self.outcomes.clear();
+        self.run = Some(Run { outcomes, jobs: jobs.len(), cancel: cancel.clone() });
+        let (machine, ctx) = (machine.clone(), ctx.clone());
+        std::thread::spawn(move || {
+            for (engine, workload) in jobs {
+                let result = benchmark::measure(&machine, engine, &workload, &cancel);
+                if matches!(result, Err(BenchmarkError::Cancelled)) {
+                    break;
+                }
+                let result = result.map_err(|error| format!("{}: {error}", engine.title()));
+                _ = sender.send((workload.name, result));
+                ctx.request_repaint();
+            }
+            drop(sender);
+            ctx.request_repaint();
+        });
+    }
+
+    fn collect(&mut self) {
+        while let Some(run) = &self.run {
+            match run.outcomes.try_recv() {
+                Ok(outcome) => self.outcomes.push(outcome),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => self.run = None,
+            }
+        }
+    }
+}
+
+impl App {
+    pub(super) fn show_benchmark(&mut self, ui: &mut Ui) {
+        let panel = &mut self.benchmark;
+        panel.collect();
+        ui.heading("Benchmark");
+        ui.weak("Random soups, for 1000 generations. Each figure is the median of several runs, and each run's population is checked.");
+        ui.horizontal(|ui| match &panel.run {
+            // A spinner would take frames, and so time, from what is being measured.
+            Some(run) => {
+                let progress = format!(
+                    "Measuring {} of {}…",
+                    (panel.outcomes.len() + 1).min(run.jobs),
+                    run.jobs
+                );
+                if ui.button("Stop").clicked() {
+                    panel.cancel();
+                }
+                ui.label(progress);
+            }
+            None => {
+                if ui.add(egui::Button::new("Start").fill(style::SELECTED)).clicked() {
+                    self.editor.stop();
+                    panel.start(&self.machine, ui.ctx());
+                }
+            }
+        });
+
+        let results = || panel.outcomes.iter().filter_map(|(_, result)| result.as_ref().ok());
+        let mut engines: Vec<_> =
+            results().map(|result| (result.engine, &result.hardware)).collect();
+        engines.dedup_by_key(|(engine, _)| *engine);
+        for (engine, hardware) in engines {
+            let colour = if hardware.software { style::WARNING } else { style::FAINT };
+            ui.label(
+                RichText::new(format!("{}: {hardware}", engine.title())).small().color(colour),
+            );
+        }
+        let mut names: Vec<&String> = Vec::new();
+        for (name, _) in &panel.outcomes {
+            if !names.contains(&name) {
+                names.push(name);
+                show_workload(
+                    ui,
+                    name,
+                    panel.outcomes.iter().filter(|other| other.0 == *name).map(|o| &o.1),
+                );
+            }
+        }
+    }
+}
+
+/// A bar for each engine, the fastest at full width.
+fn show_workload<'a>(
+    ui: &mut Ui,
+    name: &str,
+    results: impl Iterator<Item = &'a Result<Measurement, String>> + Clone,
+) {
+    let measured = results.clone().flatten();
+    let fastest = measured.clone().map(Measurement::generations_per_second).fold(0.0, f64::max);
+    ui.add_space(6.0);
+    ui.label(name);
+    for result in results {
+        match result {
+            Ok(result) => {
+                let rate = result.generations_per_second();
+                let cells = result
+                    .cell_updates_per_second()
+                    .map(|cells| format!("  ·  {} cells/s", metric(cells)));
+                let text = format!(
+                    "{}   {} gen/s{}",
+                    result.engine.title(),
+                    metric(rate),
+                    cells.unwrap_or_default()
+                );
+                let bar = egui::ProgressBar::new((rate / fastest) as f32)
+                    .corner_radius(4)
+                    .desired_height(22.0);
+                ui.add(bar.text(RichText::new(text).small()));
+            }
+            Err(error) => _ = ui.colored_label(style::ERROR, error),
+        }
+    }
+    if let Some(result) = measured.into_iter().next() {
+        let checked = format!("Checked: {} cells", grouped(&result.population));
+        ui.label(RichText::new(checked).small().color(style::FAINT));
+    }
+}

@@ -1,0 +1,61 @@
+//! The top bar.
+
+use egui::{Align, Button, Layout, RichText, Ui};
+
+use crate::{
+    app::{
+        App,
+        commands::{Command, MENUS},
+    },
+    numbers::grouped,
+    rule::{Axis, Grid},
+};
+
+impl App {
+    pub(super) fn show_menu_bar(&mut self, ui: &mut Ui) {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (title, commands) in MENUS {
+                ui.menu_button(*title, |ui| {
+                    ui.set_min_width(240.0);
+                    for &command in *commands {
+                        self.command_button(ui, command, command.key_text(ui.ctx()));
+                    }
+                });
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.command_button(ui, Command::Benchmark, String::new());
+                self.command_button(ui, Command::Inspect, String::new());
+                ui.separator();
+                ui.weak(describe(self.editor.rule().grid));
+                ui.add_space(4.0);
+                ui.label("B3/S23")
+                    .on_hover_text("A cell is born with 3 neighbours and survives with 2 or 3");
+                ui.add_space(12.0);
+                let mark = if self.editor.has_unsaved_edits() { " *" } else { "" };
+                let title = RichText::new(self.editor.title() + mark).strong();
+                ui.centered_and_justified(|ui| ui.add(egui::Label::new(title).truncate()));
+            });
+        });
+    }
+
+    fn command_button(&mut self, ui: &mut Ui, command: Command, keys: String) {
+        let mut button = Button::new(command.name()).selected(self.is_on(command) == Some(true));
+        if !keys.is_empty() {
+            button = button.shortcut_text(keys);
+        }
+        if ui.add(button).clicked() {
+            self.commands.push(command);
+        }
+    }
+}
+
+fn describe(grid: Grid) -> String {
+    let side = |axis: Axis| axis.length().map_or("unbounded".to_owned(), grouped);
+    let surface = if grid.wraps() { "torus" } else { "board" };
+    match grid.is_plane() {
+        true => "unbounded plane".to_owned(),
+        false => format!("{} × {} {surface}", side(grid.x), side(grid.y)),
+    }
+}

@@ -1,0 +1,53 @@
+//! The bars and panels round the field.
+
+mod benchmark;
+mod inspect;
+mod menu;
+mod status;
+mod transport;
+
+use egui::{Frame, Margin, Panel, Ui};
+
+pub use benchmark::BenchmarkPanel;
+pub use status::FrameRate;
+pub use transport::GenerationField;
+
+use super::{App, Side, commands::Command, style};
+
+impl App {
+    pub(super) fn show_panels(&mut self, ui: &mut Ui) {
+        let frame = |x, y| Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, y));
+        Panel::top("menu").frame(frame(8, 5)).show(ui, |ui| self.show_menu_bar(ui));
+        Panel::bottom("status").frame(frame(12, 3)).show(ui, |ui| self.show_status(ui));
+        Panel::bottom("transport").frame(frame(6, 6)).show(ui, |ui| self.show_transport(ui));
+        Panel::left("tools")
+            .frame(frame(6, 8))
+            .resizable(false)
+            .exact_size(45.0)
+            .show(ui, |ui| self.show_tools(ui));
+        if let Some(side) = self.side {
+            Panel::right("side").frame(frame(14, 12)).resizable(false).exact_size(330.0).show(
+                ui,
+                |ui| {
+                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match side {
+                        Side::Inspect => self.show_inspector(ui),
+                        Side::Benchmark => self.show_benchmark(ui),
+                    });
+                },
+            );
+        }
+    }
+
+    fn show_tools(&mut self, ui: &mut Ui) {
+        use Command::{Draw, Erase, Fit, NewSoup, Pan, ZoomIn, ZoomOut};
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for (index, group) in
+            [&[Draw, Erase, Pan][..], &[Fit, ZoomIn, ZoomOut], &[NewSoup]].iter().enumerate()
+        {
+            if index > 0 {
+                ui.separator();
+            }
+            group.iter().for_each(|&command| self.icon_button(ui, command));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What can be typed.
+
+use std::{ffi::OsString, path::PathBuf};
+
+use clap::{Args, Parser};
+use num_bigint::BigUint;
+
+use crate::{
+    engine::{Choice, Machine},
+    library::Input,
+    numbers::parse_count,
+    rule::Rule,
+};
+
+const INPUT_HELP: &str =
+    "A pattern file, - for standard input, gosper-glider-gun, or soup:WxH[:SEED]";
+
+/// Conway's Game of Life on the GPU. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "herschel", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+    #[arg(help = INPUT_HELP)]
+    input: Option<OsString>,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+impl Arguments {
+    pub fn input(&self) -> anyhow::Result<Option<Input>> {
+        Ok(self.input.as_deref().map(Input::parse).transpose()?)
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    /// Advance a pattern without a window, and report or save the result
+    Run(Run),
+    /// Measure generations a second
+    Bench(Bench),
+}
+
+#[derive(Args)]
+pub struct Setup {
+    /// auto or gpu. A named engine runs or fails; it is never swapped
+    #[arg(long, short, default_value = "auto", value_name = "E")]
+    pub engine: Choice,
+    /// Replace the input's rule, as in B3/S23:T512,512 for a torus
+    #[arg(long, short, value_name = "R")]
+    rule: Option<String>,
+    /// The most memory for an engine, in megabytes or as in 4G [default: a safe share]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+}
+
+impl Setup {
+    /// An unsupported rule is an error in the work asked for, not in the way it was asked.
+    pub fn rule(&self) -> anyhow::Result<Option<Rule>> {
+        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+    }
+
+    pub fn machine(&self) -> Machine {
+        Machine::new(self.memory)
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[arg(help = INPUT_HELP)]
+    pub input: OsString,
+    /// How far to advance: 1000, 1,000,000, 1e6, 10^30 or 2^40
+    #[arg(long, short, default_value = "0", value_name = "N", value_parser = parse_count)]
+    pub generations: BigUint,
+    #[command(flatten)]
+    pub setup: Setup,
+    /// Save the result, in the format of the extension; - writes RLE to standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// A pattern, as for run [default: soups of several sizes]
+    pub input: Option<OsString>,
+    /// How far each timed run advances [default: 1000]
+    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    pub generations: Option<BigUint>,
+    #[command(flatten)]
+    pub setup: Setup,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_uppercase().trim_end_matches('B').trim_end_matches('I') {
+        "K" => Some(10),
+        "M" => Some(20),
+        "G" => Some(30),
+        "T" => Some(40),
+        _ => unit.is_empty().then_some(20),
+    };
+    let size = number.trim().parse::<f64>().ok().filter(|size| *size > 0.0);
+    let bytes = size.zip(shift).map(|(size, shift)| (size * 2_f64.powi(shift)) as u64);
+    bytes.ok_or("write a size such as 500, 500M or 4G")
+}

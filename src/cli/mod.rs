@@ -1,0 +1,45 @@
+//! The command line.
+
+mod arguments;
+mod bench;
+mod progress;
+mod run;
+
+use std::io::{self, Write};
+
+pub use arguments::{Arguments, Subcommand};
+
+use crate::{library::Input, pattern::Document, rule::Rule};
+
+impl Subcommand {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        match self {
+            Self::Run(arguments) => run::run(&arguments, &mut out)?,
+            Self::Bench(arguments) => bench::bench(&arguments, &mut out)?,
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// Whether the reader of standard output has had enough, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io = match error.downcast_ref() {
+        Some(crate::format::WriteError::Io(io)) => Some(io),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    io.is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn load(input: &Input, rule: Option<Rule>) -> anyhow::Result<Document> {
+    let loaded = input.load(rule)?;
+    for warning in loaded.warnings {
+        eprintln!("warning: {input}: {warning}");
+    }
+    Ok(loaded.document)
+}
+
+/// An integer as a JSON number with all its digits.
+fn json_integer(integer: impl ToString) -> serde_json::Value {
+    integer.to_string().parse().unwrap_or_default()
+}

@@ -1,0 +1,103 @@
+//! `herschel run`.
+
+use std::{
+    io::{self, Write},
+    ops::ControlFlow,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use super::{arguments::Run, json_integer, progress::Progress};
+use crate::{
+    engine::{Extent, Kind},
+    format,
+    library::Input,
+    numbers::grouped,
+    pattern::{Cells, Document},
+};
+
+pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
+    let to_stdout = arguments.output.as_deref() == Some(Path::new("-"));
+    ensure!(!(to_stdout && arguments.json), "--json and --output - would both use standard output");
+    let file = arguments.output.as_deref().filter(|_| !to_stdout);
+    let cannot_save = |path: &Path| format!("cannot save {}", path.display());
+    let mut document = super::load(&Input::parse(&arguments.input)?, arguments.setup.rule()?)?;
+    if let Some(path) = file {
+        format::check_destination(path).with_context(|| cannot_save(path))?;
+    }
+
+    let mut engine = arguments.setup.machine().start(arguments.setup.engine, &document)?;
+    document.cells = Cells::default();
+    let target = &document.generation + &arguments.generations;
+    let started = Instant::now();
+    let mut progress = Progress::new(&document.generation, &target);
+    let advanced = engine.advance(&target, Duration::MAX, &mut |scene| {
+        progress.update(scene.generation());
+        ControlFlow::Continue(())
+    });
+    drop(progress);
+    advanced.with_context(|| format!("stopped at generation {}", grouped(engine.generation())))?;
+    let seconds = started.elapsed().as_secs_f64();
+
+    document.generation = target;
+    if arguments.output.is_some() {
+        document.cells = Cells::Pattern(engine.pattern()?);
+    }
+    if to_stdout {
+        return Ok(format::rle::write(&document, out)?);
+    } else if let Some(path) = file {
+        format::save(&document, path).with_context(|| cannot_save(path))?;
+    }
+    let report = if arguments.json { report_json } else { report_text };
+    Ok(report(out, &document, &engine.extent()?, engine.kind(), seconds)?)
+}
+
+fn report_json(
+    out: &mut impl Write,
+    document: &Document,
+    extent: &Extent,
+    engine: Kind,
+    seconds: f64,
+) -> io::Result<()> {
+    let bounds = extent.bounds.as_ref().map(|rect| {
+        json!({
+            "x": json_integer(&rect.corner.x),
+            "y": json_integer(&rect.corner.y),
+            "width": json_integer(&rect.width),
+            "height": json_integer(&rect.height),
+        })
+    });
+    let report = json!({
+        "rule": document.rule.to_string(),
+        "generation": json_integer(&document.generation),
+        "population": json_integer(&extent.population),
+        "bounds": bounds,
+        "engine": engine.to_string(),
+        "seconds": seconds,
+    });
+    writeln!(out, "{report}")
+}
+
+fn report_text(
+    out: &mut impl Write,
+    document: &Document,
+    extent: &Extent,
+    engine: Kind,
+    seconds: f64,
+) -> io::Result<()> {
+    writeln!(out, "rule        {}", document.rule)?;
+    writeln!(out, "generation  {}", grouped(&document.generation))?;
+    writeln!(out, "population  {}", grouped(&extent.population))?;
+    if let Some(rect) = &extent.bounds {
+        let (width, height) = (grouped(&rect.width), grouped(&rect.height));
+        writeln!(
+            out,
+            "bounds      {width} × {height} from ({}, {})",
+            rect.corner.x, rect.corner.y
+        )?;
+    }
+    writeln!(out, "engine      {engine}, {seconds:.3} s")
+}

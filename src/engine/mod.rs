@@ -1,0 +1,95 @@
+//! Engines advance a pattern. They differ in speed and reach, never in their cells.
+
+mod choice;
+pub mod gpu;
+mod machine;
+pub mod tiles;
+mod view;
+
+use std::{ops::ControlFlow, time::Duration};
+
+use num_bigint::BigUint;
+
+pub use choice::{Choice, Kind};
+pub use machine::{Hardware, Machine};
+pub use view::{Counts, Image, Viewport};
+
+use crate::{
+    device::DeviceError,
+    pattern::{Ink, Pattern, Rect},
+};
+
+/// Something that can be drawn: an engine, also in the middle of long work.
+pub trait Scene {
+    /// The generation that `draw` would show.
+    fn generation(&self) -> &BigUint;
+
+    /// An image that covers at least `viewport`.
+    fn draw(&mut self, viewport: &Viewport) -> Result<Image, EngineError>;
+}
+
+/// Called every few milliseconds while an engine advances. `Break` asks it to stop.
+pub type Attendant<'a> = dyn FnMut(&mut dyn Scene) -> ControlFlow<()> + 'a;
+
+/// After an error an engine stands at a whole generation, with the right cells.
+pub trait Engine: Scene + Send {
+    fn kind(&self) -> Kind;
+
+    /// Advances towards generation `target`, stopping at the first convenient generation after
+    /// `budget` has passed or `attend` has asked it to. The work is complete on return.
+    fn advance(
+        &mut self,
+        target: &BigUint,
+        budget: Duration,
+        attend: &mut Attendant<'_>,
+    ) -> Result<(), EngineError>;
+
+    /// Makes the live cells of `brush` alive or dead. Those beyond a bounded grid are ignored.
+    fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError>;
+
+    fn pattern(&mut self) -> Result<Pattern, EngineError>;
+
+    /// The cells in `rect`, at a cost that follows the rectangle and not the whole.
+    fn pattern_in(&mut self, rect: &Rect) -> Result<Pattern, EngineError>;
+
+    fn extent(&mut self) -> Result<Extent, EngineError>;
+
+    /// The bytes held for cells and their bookkeeping.
+    fn memory(&self) -> u64;
+
+    /// Advances all the way to `target`.
+    fn advance_to(&mut self, target: &BigUint) -> Result<(), EngineError> {
+        self.advance(target, Duration::MAX, &mut |_| ControlFlow::Continue(()))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    pub population: BigUint,
+    pub bounds: Option<Rect>,
+}
+
+impl Extent {
+    pub fn of(pattern: &Pattern) -> Self {
+        Self { population: pattern.population(), bounds: pattern.bounds() }
+    }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error("the pattern does not fit in the GPU's memory")]
+    OutOfGpuMemory,
+    #[error("the cells lie too far apart for this engine, which reaches 2^62 cells")]
+    OutOfReach,
+    #[error(transparent)]
+    Device(DeviceError),
+}
+
+impl From<DeviceError> for EngineError {
+    fn from(error: DeviceError) -> Self {
+        match error {
+            DeviceError::OutOfMemory => Self::OutOfGpuMemory,
+            other => Self::Device(other),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What comes before the cells: `#` lines and `x = 3, y = 3, rule = B3/S23`.
+
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+
+use crate::pattern::{Notes, Point};
+
+/// Longer numbers would take quadratic time to read.
+const MAX_DIGITS: usize = 10_000;
+
+#[derive(Default)]
+pub struct Preamble<'a> {
+    pub notes: Notes,
+    pub generation: BigUint,
+    /// From `#CXRLE`.
+    pub position: Option<Point>,
+    /// From `#P` or `#R`.
+    pub old_position: Option<Point>,
+    /// From `#r`.
+    pub rule: Option<&'a str>,
+}
+
+impl<'a> Preamble<'a> {
+    /// Takes a line that starts with `#`.
+    pub fn take(&mut self, line: &'a str) -> Result<(), String> {
+        if let Some(fields) = line.strip_prefix("#CXRLE") {
+            return self.take_extended(fields);
+        }
+        let (tag, text) = split_comment(line);
+        match (tag, point(text)) {
+            ("N", _) if self.notes.name.is_none() => self.notes.name = Some(text.to_owned()),
+            ("O", _) if self.notes.author.is_none() => self.notes.author = Some(text.to_owned()),
+            ("r", _) => self.rule = Some(text.trim()),
+            ("P" | "R", Some(corner)) => self.old_position = Some(corner),
+            _ => self.notes.comments.push(text.to_owned()),
+        }
+        Ok(())
+    }
+
+    fn take_extended(&mut self, fields: &str) -> Result<(), String> {
+        let value = |name| {
+            let rest = after_key(&fields[fields.find(name)?..], name)?;
+            Some(rest.split(char::is_alphabetic).next()?.trim())
+        };
+        if let Some(text) = value("Pos") {
+            self.position =
+                Some(point(text).ok_or("Pos should be two whole numbers, as in Pos=-3,4")?);
+        }
+        if let Some(text) = value("Gen") {
+            self.generation =
+                number(&text.replace(',', "")).ok_or("Gen should be a whole number")?;
+        }
+        Ok(())
+    }
+}
+
+/// The tag letter of a `#` line, if it has one, and its text with any indentation.
+pub fn split_comment(line: &str) -> (&str, &str) {
+    let line = &line[1..];
+    let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    if tag.len() <= 1 { (tag, text) } else { ("", line) }
+}
+
+fn number<T: FromStr>(text: &str) -> Option<T> {
+    (text.len() <= MAX_DIGITS).then(|| text.parse().ok()).flatten()
+}
+
+fn point(text: &str) -> Option<Point> {
+    let mut words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
+    let point = Point { x: number(words.next()?)?, y: number(words.next()?)? };
+    words.next().is_none().then_some(point)
+}
+
+#[derive(Default)]
+pub struct Header<'a> {
+    /// The sizes only say where the pattern lands on a bounded grid.
+    pub width: u64,
+    pub height: u64,
+    pub rule: Option<&'a str>,
+    /// Cells that follow on the same line.
+    pub rest: &'a str,
+}
+
+pub fn is_header(line: &str) -> bool {
+    after_key(line, "x").is_some()
+}
+
+impl<'a> Header<'a> {
+    pub fn parse(line: &'a str) -> Result<Self, String> {
+        let size = |text: &'a str, key| {
+            let value = after_key(text, key)?;
+            let rest = value.trim_start_matches(|c: char| c.is_ascii_digit());
+            let digits = &value[..value.len() - rest.len()];
+            let rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+            (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
+        };
+        let malformed = "the header should look like 'x = 3, y = 3, rule = B3/S23'";
+        let (width, rest) = size(line, "x").ok_or(malformed)?;
+        let (height, rest) = size(rest, "y").ok_or(malformed)?;
+        let Some(rest) = after_key(rest, "rule") else {
+            return Ok(Self { width, height, rule: None, rest });
+        };
+        // A blank ends the rule only if cells follow, since `T8, 6` is a rule too.
+        let (rule, rest) = match rest.find(char::is_whitespace) {
+            Some(blank) if rest[blank..].contains(['$', '!']) => rest.split_at(blank),
+            _ => (rest, ""),
+        };
+        let rule = Some(rule.trim_end_matches(',')).filter(|rule| !rule.is_empty());
+        Ok(Self { width, height, rule, rest })
+    }
+}
+
+/// What follows `key =`, in either case and with any blanks.
+fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(key.len())?;
+    let value = rest.trim_start().strip_prefix('=')?;
+    start.eq_ignore_ascii_case(key).then(|| value.trim_start())
+}

@@ -1,0 +1,91 @@
+//! Where patterns come from: files, standard input, soups and those built in.
+
+use std::{
+    ffi::OsStr,
+    fmt,
+    fs::File,
+    io::{self, Read},
+    path::PathBuf,
+};
+
+use crate::{
+    format::{self, Loaded, ReadError},
+    pattern::{Document, Soup, SoupError},
+    rule::Rule,
+};
+
+const GOSPER_GUN: &str = include_str!("../../assets/gosper-glider-gun.rle");
+const MAX_FILE_BYTES: u64 = 8 << 30;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Empty,
+    GosperGun,
+    Soup(Soup),
+    File(PathBuf),
+    StandardInput,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("cannot open {0}: {1}")]
+    Io(Input, io::Error),
+    #[error("cannot read {0}: {1}")]
+    Format(Input, ReadError),
+    #[error("cannot open {0}: it is larger than the limit of 8 GiB")]
+    TooLarge(Input),
+}
+
+impl Input {
+    /// Reads an INPUT as it is typed on the command line.
+    pub fn parse(argument: &OsStr) -> Result<Self, SoupError> {
+        Ok(match argument.to_str() {
+            Some("-") => Self::StandardInput,
+            Some("gosper-glider-gun") => Self::GosperGun,
+            Some(recipe) if recipe.starts_with(Soup::PREFIX) => Self::Soup(recipe.parse()?),
+            _ => Self::File(argument.into()),
+        })
+    }
+
+    /// `rule`, if given, replaces the input's own.
+    pub fn load(&self, rule: Option<Rule>) -> Result<Loaded, LoadError> {
+        let made = |document| Ok(Loaded { document, warnings: Vec::new() });
+        let unreadable = |error| LoadError::Io(self.clone(), error);
+        let mut bytes = Vec::new();
+        match self {
+            Self::Empty => {
+                return made(Document::new(Default::default(), rule.unwrap_or_default()));
+            }
+            Self::Soup(soup) => return made(Document::soup(*soup, rule.unwrap_or_default())),
+            Self::GosperGun => bytes.extend(GOSPER_GUN.as_bytes()),
+            Self::StandardInput => {
+                io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            }
+            Self::File(path) => {
+                let file = File::open(path).map_err(unreadable)?;
+                let size = file.metadata().map_err(unreadable)?.len();
+                if size > MAX_FILE_BYTES {
+                    return Err(LoadError::TooLarge(self.clone()));
+                }
+                bytes.reserve_exact(size as usize);
+                file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            }
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(LoadError::TooLarge(self.clone()));
+        }
+        format::read(&bytes, rule).map_err(|error| LoadError::Format(self.clone(), error))
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("an empty pattern"),
+            Self::GosperGun => f.write_str("gosper-glider-gun"),
+            Self::Soup(soup) => soup.fmt(f),
+            Self::File(path) => path.display().fmt(f),
+            Self::StandardInput => f.write_str("standard input"),
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Draws the field from images that stay in GPU memory.
+
+use bytemuck::{Pod, Zeroable};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use wgpu::BindingResource;
+
+use super::{Camera, Colour, Theme};
+use crate::{
+    device::{DeviceError, Gpu, begin_drawing},
+    engine::{Counts, Image, Viewport},
+    pattern::Point,
+    rule::{Axis, Grid},
+};
+
+const SHADES_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// What is left of a trail from one image to the next.
+const TRAIL_FADE: f32 = 0.86;
+/// Further off screen than any edge can show, in pixels.
+const FAR: f64 = 1e6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub theme: Theme,
+    pub grid_lines: bool,
+    pub trails: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { theme: Theme::MIDNIGHT, grid_lines: true, trails: true }
+    }
+}
+
+/// `Shading` in shaders/shade.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Shading {
+    offset: [i32; 2],
+    full: f32,
+    single_cells: u32,
+    advanced: u32,
+    fade: f32,
+}
+
+/// `Field` in shaders/field.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Field {
+    colours: [[f32; 4]; 5],
+    world: [f32; 4],
+    image_corner: [f32; 2],
+    grid_corner: [f32; 2],
+    image_pixel_size: f32,
+    cell_size: f32,
+    grid_strength: f32,
+    single_cells: u32,
+}
+
+pub struct FieldRenderer {
+    gpu: Gpu,
+    shade: Stage,
+    field: Stage,
+    sampler: wgpu::Sampler,
+    shades: wgpu::TextureView,
+    /// What `shades` shows.
+    shown: Option<(Viewport, BigUint)>,
+}
+
+/// A full-screen pass and its uniform.
+struct Stage {
+    pipeline: wgpu::RenderPipeline,
+    uniform: wgpu::Buffer,
+}
+
+/// Draws one frame's field into a render pass whose viewport is the field.
+pub struct FieldPainter {
+    pipeline: wgpu::RenderPipeline,
+    bind_group: wgpu::BindGroup,
+}
+
+impl FieldPainter {
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+impl FieldRenderer {
+    /// `target` is the format drawn to, which takes sRGB values as they are.
+    pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Result<Self, DeviceError> {
+        let filter = wgpu::FilterMode::Linear;
+        let sampler = wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        };
+        Ok(Self {
+            gpu: gpu.clone(),
+            shade: Stage::new::<Shading>(
+                gpu,
+                include_str!("../../shaders/shade.wgsl"),
+                SHADES_FORMAT,
+            )?,
+            field: Stage::new::<Field>(gpu, include_str!("../../shaders/field.wgsl"), target)?,
+            sampler: gpu.device.create_sampler(&sampler),
+            shades: new_shades(gpu, [1, 1])?,
+            shown: None,
+        })
+    }
+
+    /// Forgets the image, and its trails, when another pattern takes its place.
+    pub fn clear(&mut self) {
+        self.shown = None;
+    }
+
+    pub fn show(
+        &mut self,
+        image: Image,
+        generation: &BigUint,
+        look: Look,
+    ) -> Result<(), DeviceError> {
+        let viewport = image.viewport;
+        let earlier = self.shown.as_ref().filter(|(shown, shown_generation)| {
+            look.trails && shown.shift == 0 && shown_generation <= generation
+        });
+        let offset = earlier.and_then(|(shown, _)| {
+            let Point { x, y } = &viewport.corner - &shown.corner;
+            Some([x.to_i16()?.into(), y.to_i16()?.into()])
+        });
+        let shading = Shading {
+            offset: offset.unwrap_or([i32::MIN / 2; 2]),
+            full: image.full,
+            single_cells: u32::from(viewport.shift == 0),
+            advanced: u32::from(earlier.is_some_and(|(_, shown)| shown != generation)),
+            fade: TRAIL_FADE,
+        };
+        let Counts::Gpu(counts) = image.counts;
+        let counts = counts.create_view(&Default::default());
+        let inputs = [&counts, &self.shades].map(BindingResource::TextureView);
+        let painter = self.shade.painter(&self.gpu, &shading, inputs);
+
+        let shades = new_shades(&self.gpu, [viewport.width, viewport.height])?;
+        let mut encoder = self.gpu.encoder();
+        painter.paint(&mut begin_drawing(&mut encoder, &shades));
+        self.gpu.submit(encoder);
+        (self.shades, self.shown) = (shades, Some((viewport, generation.clone())));
+        Ok(())
+    }
+
+    /// `origin` is the pixel of the target at which the field starts.
+    pub fn painter(
+        &self,
+        camera: &Camera,
+        origin: [f64; 2],
+        grid: Grid,
+        look: Look,
+    ) -> FieldPainter {
+        let place = |cell: &Point| {
+            let pixel = camera.pixel_of(cell);
+            [0, 1].map(|i| (origin[i] + pixel[i]).clamp(-FAR, FAR) as f32)
+        };
+        let ends = |axis: Axis| axis.cells().map_or((0, 0), |cells| (cells.start, cells.end));
+        let ((left, right), (top, bottom)) = (ends(grid.x), ends(grid.y));
+        let (start, end) = (place(&Point::new(left, top)), place(&Point::new(right, bottom)));
+        let edge = |axis, pixel, far: f64| if axis == Axis::Unbounded { far as f32 } else { pixel };
+
+        let cell_size = camera.zoom().max(-20.0).exp2() as f32;
+        let ten = BigInt::from(10);
+        let Theme { background, live, newborn, trail, grid: lines } = look.theme;
+        let shift = self.shown.as_ref().map_or(0, |(shown, _)| shown.shift);
+        let field = Field {
+            colours: [background, live, newborn, trail, lines].map(to_floats),
+            world: [
+                edge(grid.x, start[0], -FAR),
+                edge(grid.y, start[1], -FAR),
+                edge(grid.x, end[0], FAR),
+                edge(grid.y, end[1], FAR),
+            ],
+            image_corner: self
+                .shown
+                .as_ref()
+                .map_or([FAR as f32; 2], |(shown, _)| place(&shown.corner)),
+            grid_corner: place(&camera.cell_at([0.0; 2]).map(|n| n - n % &ten)),
+            image_pixel_size: (camera.zoom() + f64::from(shift)).clamp(-20.0, 12.0).exp2() as f32,
+            cell_size,
+            grid_strength: if look.grid_lines {
+                ((cell_size - 3.0) / 5.0).clamp(0.0, 1.0)
+            } else {
+                0.0
+            },
+            single_cells: u32::from(shift == 0),
+        };
+        let inputs =
+            [BindingResource::TextureView(&self.shades), BindingResource::Sampler(&self.sampler)];
+        self.field.painter(&self.gpu, &field, inputs)
+    }
+}
+
+impl Stage {
+    fn new<Uniform>(
+        gpu: &Gpu,
+        fragment: &str,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self, DeviceError> {
+        let source = [include_str!("../../shaders/shared/screen.wgsl"), fragment].concat();
+        let module = &gpu.shader("field", &source);
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("field"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let size = size_of::<Uniform>().next_multiple_of(16);
+        Ok(Self { pipeline, uniform: gpu.buffer("field", size, usage)? })
+    }
+
+    fn painter(
+        &self,
+        gpu: &Gpu,
+        uniform: &impl Pod,
+        inputs: [BindingResource<'_>; 2],
+    ) -> FieldPainter {
+        gpu.queue().write_buffer(&self.uniform, 0, bytemuck::bytes_of(uniform));
+        let resources = [self.uniform.as_entire_binding()].into_iter().chain(inputs);
+        let bind_group = gpu.bind_group(&self.pipeline.get_bind_group_layout(0), resources);
+        FieldPainter { pipeline: self.pipeline.clone(), bind_group }
+    }
+}
+
+fn new_shades(gpu: &Gpu, size: [u32; 2]) -> Result<wgpu::TextureView, DeviceError> {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+    Ok(gpu.texture("shades", size, SHADES_FORMAT, usage)?.create_view(&Default::default()))
+}
+
+fn to_floats(colour: Colour) -> [f32; 4] {
+    let [red, green, blue] = colour.rgb().map(|channel| f32::from(channel) / 255.0);
+    [red, green, blue, 1.0]
+}

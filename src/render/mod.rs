@@ -1,0 +1,9 @@
+//! Turning an engine's image into pixels.
+
+mod camera;
+mod field;
+mod theme;
+
+pub use camera::Camera;
+pub use field::{FieldPainter, FieldRenderer, Look};
+pub use theme::{Colour, Theme};

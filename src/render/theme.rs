@@ -1,0 +1,31 @@
+//! The colours of the field.
+
+/// sRGB, as 0xRRGGBB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub u32);
+
+impl Colour {
+    pub fn rgb(self) -> [u8; 3] {
+        let [_, rgb @ ..] = self.0.to_be_bytes();
+        rgb
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    pub background: Colour,
+    pub live: Colour,
+    pub newborn: Colour,
+    pub trail: Colour,
+    pub grid: Colour,
+}
+
+impl Theme {
+    pub const MIDNIGHT: Self = Self {
+        background: Colour(0x0B1020),
+        live: Colour(0xE8F1FF),
+        newborn: Colour(0x4FD6FF),
+        trail: Colour(0x27408F),
+        grid: Colour(0x182036),
+    };
+}
