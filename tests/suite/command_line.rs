@@ -1,0 +1,151 @@
+//! The real binary, without a display.
+
+use std::{
+    io::Write,
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn finish(command: &mut Command, input: &str) -> Output {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A command that fails early never reads it.
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    child.wait_with_output().unwrap()
+}
+
+fn call(arguments: &str, input: &str) -> Output {
+    finish(herschel().args(arguments.split(' ')), input)
+}
+
+fn answer(arguments: &str, input: &str) -> Value {
+    let output = call(&format!("{arguments} --json"), input);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(output: &Output, status: i32, cause: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && message.contains(cause),
+        "{:?}: {message}",
+        output.status
+    );
+    assert!(output.stdout.is_empty());
+}
+
+/// With no graphics driver to be found.
+fn without_drivers() -> Command {
+    let mut command = herschel();
+    command.env("WGPU_BACKEND", "noop");
+    command
+}
+
+#[test]
+fn run_reports_the_r_pentomino_s_end() {
+    let Some(_) = gpu() else { return };
+    let mut report = answer("run - --generations 1,103 --engine gpu", R_PENTOMINO);
+    assert!(report["seconds"].take().as_f64().unwrap() > 0.0);
+    let bounds = json!({"x": -240, "y": -258, "width": 501, "height": 525});
+    assert_eq!(
+        report,
+        json!({"rule": "B3/S23", "generation": 1103, "population": 116, "bounds": bounds, "engine": "gpu", "seconds": null})
+    );
+}
+
+#[test]
+fn long_integers_keep_every_digit() {
+    let Some(_) = gpu() else { return };
+    let report = answer("run - --generations 10^30", "#CXRLE Gen=7\nx = 1, y = 1\no!");
+    assert_eq!(report["generation"].to_string(), format!("1{}7", "0".repeat(29)));
+    assert_eq!((&report["population"], &report["bounds"]), (&json!(0), &Value::Null));
+}
+
+#[test]
+fn output_keeps_position_generation_and_notes() {
+    let Some(_) = gpu() else { return };
+    let output =
+        call("run - -g 4 -o -", "#N Glider\n#CXRLE Pos=5,5 Gen=1\nx = 3, y = 3\nbo$2bo$3o!");
+    let expected = "#CXRLE Pos=6,6 Gen=5\n#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+    assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
+}
+
+#[test]
+fn a_rule_option_centres_the_pattern_on_its_grid() {
+    let Some(_) = gpu() else { return };
+    let report =
+        answer("run - --rule B3/S23:T512,512", "x = 3, y = 3, rule = WireWorld\nbo$2bo$3o!");
+    assert_eq!(report["bounds"], json!({"x": -1, "y": -1, "width": 3, "height": 3}));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    assert_fails(&call("run no-such.rle", ""), 1, "no-such.rle");
+    assert_fails(&call("run -", "x = 1, y = 1\n?"), 1, "line 2, column 1");
+    assert_fails(&call("run - --rule WireWorld", GLIDER), 1, "WireWorld");
+    assert_fails(&call("run soup:9", ""), 1, "soup:WxH");
+    assert_fails(&call("run - --output no/such/folder.rle -g 10^30", GLIDER), 1, "cannot save");
+    assert_fails(&call("run - --output glider.png", GLIDER), 1, ".png");
+    assert_fails(&call("run - --generations many", GLIDER), 2, "many");
+    assert_fails(&call("run - --engine steam", GLIDER), 2, "steam");
+}
+
+#[test]
+fn a_pattern_too_large_for_the_gpu_is_refused() {
+    let Some(_) = gpu() else { return };
+    assert_fails(&call("run soup:1000000x1000000 -e gpu", ""), 1, "does not fit");
+    assert_fails(&call("run - -e gpu", "999999999999999o!"), 1, "does not fit");
+}
+
+#[test]
+fn without_an_adapter_it_says_what_to_install() {
+    assert_fails(&finish(without_drivers().args(["run", "-", "-e", "gpu"]), GLIDER), 1, "Install");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_it_shows_the_headless_commands() {
+    let output = finish(herschel().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"), "");
+    assert_fails(&output, 1, "herschel run");
+}
+
+#[test]
+fn bench_reports_a_rate_that_agrees_with_its_time() {
+    let Some(gpu) = gpu() else { return };
+    let report = answer("bench soup:225x223:2 --rule B3/S23:T225,223 -g 500 -e gpu", "");
+    let result = &report["results"][0];
+    let number = |key: &str| result[key].as_f64().unwrap();
+    // The population is bgolly's.
+    assert_eq!((number("population"), number("generations")), (2912.0, 500.0));
+    assert_eq!(
+        (&result["adapter"], &result["software"]),
+        (&json!(gpu.name()), &json!(gpu.is_software()))
+    );
+    assert!((number("generations_per_second") * number("seconds") - 500.0).abs() < 1e-6);
+    assert!(
+        (number("cell_updates_per_second") / number("generations_per_second") - 225.0 * 223.0)
+            .abs()
+            < 1e-3
+    );
+}
+
+#[test]
+fn a_benchmark_with_the_wrong_population_fails() {
+    use herschel::{analysis::benchmark::*, engine::*, pattern::Document};
+    let Some(gpu) = gpu() else { return };
+    let glider = Document::new(pattern_of(&parse(GLIDER)), Default::default());
+    let workload = Workload {
+        known_population: Some(6_u32.into()),
+        ..Workload::new("glider", glider, 8_u32.into())
+    };
+    let result = measure(&Machine::default().with_gpu(gpu), Kind::Gpu, &workload, &false.into());
+    assert!(matches!(result, Err(BenchmarkError::Wrong { .. })));
+}

@@ -1,0 +1,13 @@
+//! Tests of behaviour, in one binary so that wgpu is linked once.
+
+#![allow(clippy::unwrap_used, reason = "a test's helper may panic")]
+
+mod command_line;
+mod drawing;
+mod engines;
+mod golly;
+mod interface;
+mod patterns;
+mod rle;
+mod support;
+mod window;
