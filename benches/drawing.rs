@@ -1,21 +1,31 @@
-//! One 1280×800 view of a large soup, at several zooms.
+//! One 1280×800 view at several zooms: of a large soup on each engine, and of any files that
+//! `HERSCHEL_BENCH_FILES` lists, in the manner of `PATH`, on HashLife.
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use herschel::{
     engine::{Choice, Kind, Machine, Viewport},
-    pattern::{Document, Point, Soup},
-    rule::Rule,
+    library::Input,
+    pattern::{Point, Soup},
 };
 
 fn drawing(criterion: &mut Criterion) {
     let machine = Machine::default();
-    let document = Document::soup(Soup { width: 8192, height: 8192, seed: 1 }, Rule::default());
+    let soup = Input::Soup(Soup { width: 8192, height: 8192, seed: 1 });
+    let mut jobs = Kind::ALL.map(|kind| (kind.to_string(), kind, soup.clone())).to_vec();
+    for path in std::env::var_os("HERSCHEL_BENCH_FILES").iter().flat_map(std::env::split_paths) {
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        jobs.push((name, Kind::HashLife, Input::File(path)));
+    }
     let mut group = criterion.benchmark_group("draw");
-    for kind in Kind::ALL {
+    for (name, kind, input) in jobs {
+        let document = input.load(None).expect("it is readable").document;
         let Ok(mut engine) = machine.start(Choice::Pinned(kind), &document) else { continue };
-        for shift in [0, 2, 4, 5, 10] {
-            let viewport = Viewport { corner: Point::default(), shift, width: 1280, height: 800 };
-            group.bench_function(format!("{kind}/1:{}", 1 << shift), |bencher| {
+        let bounds = engine.extent().expect("it fits").bounds.expect("it is not empty");
+        let centre = (&bounds.corner + &bounds.end()).map(|n| n / 2);
+        for shift in [0, 2, 4, 5, 8, 11, 14] {
+            let corner = &centre - &Point::new(640, 400).map(|n| n << shift);
+            let viewport = Viewport { corner, shift, width: 1280, height: 800 };
+            group.bench_function(format!("{name}/1:{}", 1 << shift), |bencher| {
                 bencher.iter(|| {
                     let image = engine.draw(&viewport).expect("it fits");
                     // Advancing by nothing waits for the GPU.

@@ -4,6 +4,7 @@ use clap::Parser;
 use herschel::{app, cli};
 
 fn main() -> ExitCode {
+    quiet_mesa();
     // Drivers report harmless things as errors, so the log is off unless RUST_LOG asks for it.
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("off"));
     match start(cli::Arguments::parse()) {
@@ -15,9 +16,20 @@ fn main() -> ExitCode {
     }
 }
 
+/// Without a desktop session, Mesa's layer for choosing a card prints errors that mean nothing.
+#[allow(unsafe_code, reason = "the layer has no other switch")]
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has started yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
     if let Some(subcommand) = arguments.subcommand {
-        return subcommand.execute();
+        let worker = std::thread::Builder::new().stack_size(herschel::pattern::STACK_BYTES);
+        let outcome = worker.spawn(|| subcommand.execute())?.join();
+        return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
     let setup = &arguments.setup;
     let (input, rule) = (arguments.input()?, setup.rule()?);

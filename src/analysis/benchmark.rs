@@ -56,9 +56,11 @@ pub fn standard_jobs(machine: &Machine, choice: Choice) -> Vec<(Kind, Workload)>
     for engine in choice.kinds() {
         let largest = match engine {
             Kind::Gpu if machine.gpu().is_ok_and(|gpu| !gpu.is_software()) => 65_536,
-            Kind::Gpu => 4096,
+            Kind::Gpu | Kind::Cpu => 4096,
+            Kind::HashLife => 1024,
         };
-        for (side, torus, population) in SOUPS.into_iter().filter(|soup| soup.0 <= largest) {
+        let suits = |&(side, torus, _): &_| side <= largest && !(torus && engine == Kind::HashLife);
+        for (side, torus, population) in SOUPS.into_iter().filter(suits) {
             let soup = Soup { width: side, height: side, seed: 1 };
             let grid = if torus { Grid::torus(side, side) } else { Grid::default() };
             let document = Document::soup(soup, Rule { grid });

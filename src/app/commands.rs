@@ -3,7 +3,11 @@
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use super::{App, Side, dialogs::Dialog, field::Tool, files::Departure};
-use crate::{editor::Speed, library::Input};
+use crate::{
+    editor::Speed,
+    engine::{Choice, Kind},
+    library::Input,
+};
 
 macro_rules! commands {
     ($($menu:ident { $($command:ident $name:literal $($modifiers:ident $key:ident)|*;)* })*) => {
@@ -68,12 +72,28 @@ commands! {
         Pan "Pan" BARE F5;
         Benchmark "Benchmark" CTRL B;
     }
+    Engine {
+        AutoEngine "Automatic";
+        GpuEngine "GPU";
+        CpuEngine "CPU";
+        HashLifeEngine "HashLife";
+    }
     Help {
         Keys "Keys" BARE F1;
     }
 }
 
 impl Command {
+    fn engine(self) -> Option<Choice> {
+        Some(match self {
+            Self::AutoEngine => Choice::Auto,
+            Self::GpuEngine => Choice::Pinned(Kind::Gpu),
+            Self::CpuEngine => Choice::Pinned(Kind::Cpu),
+            Self::HashLifeEngine => Choice::Pinned(Kind::HashLife),
+            _ => return None,
+        })
+    }
+
     pub fn key_text(self, ctx: &egui::Context) -> String {
         let Some(shortcut) = self.keys().first() else { return String::new() };
         let key = shortcut.logical_key;
@@ -112,7 +132,7 @@ impl App {
             Command::Draw => self.field.tool == Tool::Draw,
             Command::Erase => self.field.tool == Tool::Erase,
             Command::Pan => self.field.tool == Tool::Pan,
-            _ => return None,
+            _ => command.engine()? == self.editor.status().choice,
         })
     }
 
@@ -158,6 +178,12 @@ impl App {
             Command::Erase => self.field.tool = Tool::Erase,
             Command::Pan => self.field.tool = Tool::Pan,
             Command::Benchmark => self.toggle_side(Side::Benchmark),
+            Command::AutoEngine
+            | Command::GpuEngine
+            | Command::CpuEngine
+            | Command::HashLifeEngine => {
+                self.editor.choose(command.engine().unwrap_or_default());
+            }
             Command::Keys => self.dialog = Some(Dialog::Keys),
         }
         ctx.request_repaint();

@@ -226,6 +226,7 @@ fn show_keys(ui: &mut Ui) -> Answer {
             with_keys.map(|c| (c.name().trim_end_matches('…'), c.key_text(ui.ctx()))).collect(),
         ));
     }
+    groups.retain(|(_, rows)| !rows.is_empty());
     ui.heading("Keys");
     egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 180.0).show(
         ui,

@@ -109,7 +109,9 @@ impl App {
         let from_title = || {
             self.editor.title().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-").into()
         };
-        self.editor.file().map_or_else(from_title, PathBuf::from).with_extension("rle")
+        let path = self.editor.file().map_or_else(from_title, PathBuf::from);
+        let is_macrocell = path.to_string_lossy().trim_end_matches(".gz").ends_with(".mc");
+        if is_macrocell { path } else { path.with_extension("rle") }
     }
 
     /// Takes dropped and chosen files, and departs once nothing stands in the way.

@@ -43,7 +43,7 @@ pub enum Subcommand {
 
 #[derive(Args)]
 pub struct Setup {
-    /// auto or gpu. A named engine runs or fails; it is never swapped
+    /// auto, gpu, cpu or hashlife. A named engine runs or fails; it is never swapped
     #[arg(long, short, default_value = "auto", value_name = "E")]
     pub engine: Choice,
     /// Replace the input's rule, as in B3/S23:T512,512 for a torus

@@ -52,7 +52,8 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
         format::save(&document, path).with_context(|| cannot_save(path))?;
     }
     let report = if arguments.json { report_json } else { report_text };
-    Ok(report(out, &document, &engine.extent()?, engine.kind(), seconds)?)
+    report(out, &document, &engine.extent()?, engine.kind(), seconds)?;
+    Ok(out.flush()?)
 }
 
 fn report_json(

@@ -1,6 +1,6 @@
 //! The graphics device: opening it, sharing its one queue between threads, and its failures.
 
-mod memory;
+mod host;
 mod open;
 mod readback;
 
@@ -11,7 +11,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub use memory::host_memory;
+pub use host::{processor_name, safe_memory};
 pub use open::instance;
 pub use readback::Readback;
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::Speed;
 use crate::{
-    engine::{Extent, Image, Kind, Viewport},
+    engine::{Choice, Extent, Image, Kind, Viewport},
     library::Input,
     pattern::{Ink, Notes, Pattern, Point, Rect},
     rule::Rule,
@@ -31,6 +31,7 @@ pub enum Request {
     Back,
     GoTo(BigUint),
     Reset,
+    Choose(Choice),
     Paint(Pattern, Ink),
     /// Makes this cell alive, remembering whether it already was.
     Touch(Point),
@@ -62,6 +63,7 @@ pub struct Status {
     pub generation: BigUint,
     /// In the middle of a long step it lags behind the generation.
     pub extent: Extent,
+    pub choice: Choice,
     pub engine: Option<Kind>,
     /// Generations a second, as measured. Zero while stopped.
     pub rate: f64,

@@ -21,7 +21,7 @@ pub use speed::Speed;
 pub use stroke::Stroke;
 
 use crate::{
-    engine::{Choice, EngineError, Image, Machine, Viewport},
+    engine::{Choice, Image, Machine, Viewport},
     library::Input,
     pattern::{Document, Ink, Notes, Point, Rect},
     rule::Rule,
@@ -66,13 +66,15 @@ impl Editor {
         machine: &Machine,
         choice: Choice,
         wake: impl Fn() + Send + 'static,
-    ) -> Result<Self, EngineError> {
+    ) -> anyhow::Result<Self> {
         let (outbox, messages) = channel();
         let (events, inbox) = channel();
         let link = link::Link::new(messages, events, Box::new(wake));
         let work = work::Work::new(machine, choice, Document::default())?;
-        let simulation = simulation::Simulation::new(link, machine.clone(), choice, work);
-        thread::spawn(move || simulation.run());
+        let simulation = simulation::Simulation::new(link, machine.clone(), work);
+        thread::Builder::new()
+            .stack_size(crate::pattern::STACK_BYTES)
+            .spawn(move || simulation.run())?;
         Ok(Self {
             outbox,
             inbox,
@@ -235,6 +237,11 @@ impl Editor {
 
     pub fn reset(&mut self) {
         self.stop_for(Request::Reset);
+    }
+
+    /// Pins an engine, or goes back to `Auto`.
+    pub fn choose(&mut self, choice: Choice) {
+        self.request(Request::Choose(choice));
     }
 
     pub fn paint(&mut self, stroke: Stroke) {

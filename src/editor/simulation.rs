@@ -16,10 +16,10 @@ use super::{
     work::Work,
 };
 use crate::{
-    engine::{Choice, EngineError, Machine},
+    engine::{EngineError, Machine},
     format,
     library::Input,
-    numbers::{MAX_EXPONENT, grouped},
+    numbers::{MAX_EXPONENT, brief},
     pattern::{Ink, Pattern, Rect},
     rule::Rule,
 };
@@ -29,6 +29,8 @@ const SHORTEST_TURN: Duration = Duration::from_millis(12);
 const LONGEST_TURN: Duration = Duration::from_millis(100);
 /// A jump that ends within this shows only its end.
 const QUIET_JUMP: Duration = Duration::from_millis(150);
+/// Max stops near the furthest generation that can be typed.
+const LAST_GENERATION_BITS: u64 = MAX_EXPONENT as u64 * 3322 / 1000;
 
 enum Motion {
     Stopped,
@@ -40,7 +42,6 @@ enum Motion {
 pub struct Simulation {
     link: Link,
     machine: Machine,
-    choice: Choice,
     work: Work,
     motion: Motion,
     speedometer: Speedometer,
@@ -53,11 +54,10 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(link: Link, machine: Machine, choice: Choice, work: Work) -> Self {
+    pub fn new(link: Link, machine: Machine, work: Work) -> Self {
         Self {
             link,
             machine,
-            choice,
             work,
             motion: Motion::Stopped,
             speedometer: Speedometer::default(),
@@ -80,7 +80,7 @@ impl Simulation {
                 }
             }
             patience = self.take_turn().unwrap_or_else(|error| {
-                let generation = grouped(self.work.generation());
+                let generation = brief(self.work.generation(), 27);
                 self.link
                     .send(Event::Halted(format!("stopped at generation {generation}: {error}")));
                 self.set_motion(Motion::Stopped);
@@ -115,6 +115,7 @@ impl Simulation {
                 self.set_motion(Motion::Stopped);
                 self.work.reset()?;
             }
+            Request::Choose(choice) => self.work.choose(choice)?,
             Request::Paint(brush, ink) => self.work.paint(brush, ink)?,
             Request::Touch(cell) => {
                 let brush = Pattern::from_cells([(0, 0)]).translated(&cell);
@@ -136,7 +137,8 @@ impl Simulation {
         let format::Loaded { document, warnings } = input.load(rule)?;
         let (notes, rule) = (document.notes.clone(), document.rule);
         let cannot_open = || format!("cannot open {input}");
-        let mut work = Work::new(&self.machine, self.choice, document).with_context(cannot_open)?;
+        let mut work =
+            Work::new(&self.machine, self.work.choice(), document).with_context(cannot_open)?;
         let bounds = work.engine.extent().with_context(cannot_open)?.bounds;
         self.work = work;
         self.link.send(Event::Opened { input, notes, rule, bounds, warnings });
@@ -159,7 +161,7 @@ impl Simulation {
     fn go_to(&mut self, to: BigUint) -> anyhow::Result<()> {
         self.set_motion(Motion::Stopped);
         let first = &self.work.origin().generation;
-        anyhow::ensure!(to >= *first, "this pattern begins at generation {}", grouped(first));
+        anyhow::ensure!(to >= *first, "this pattern begins at generation {}", brief(first, 27));
         if to < *self.work.generation() {
             self.work.rewind()?;
         }
@@ -174,13 +176,17 @@ impl Simulation {
         let due = match &mut self.motion {
             Motion::Stopped => Err(Duration::MAX),
             Motion::Paced(metronome) => metronome.due().map(|generations| &from + generations),
-            Motion::Flat => Ok(&from + BigUint::from(10_u32).pow(MAX_EXPONENT)),
+            // As a round number away, so that HashLife's steps can be of any length.
+            Motion::Flat => Ok(&from + (BigUint::ONE << LAST_GENERATION_BITS)),
             Motion::Jump { to, .. } => Ok(to.clone()),
         };
         if let Ok(target) = &due {
             self.advance(target)?;
             match &mut self.motion {
                 Motion::Paced(metronome) => metronome.paid(&(self.work.generation() - from)),
+                Motion::Flat if self.work.generation().bits() >= LAST_GENERATION_BITS => {
+                    return Err(EngineError::EndOfTime);
+                }
                 Motion::Jump { .. } if self.work.generation() == target => {
                     self.set_motion(Motion::Stopped)
                 }
@@ -218,6 +224,8 @@ impl Simulation {
     }
 
     fn update_motion_status(&mut self) {
+        (self.status.choice, self.status.engine) =
+            (self.work.choice(), Some(self.work.engine.kind()));
         self.status.rate = self.speedometer.rate();
         self.status.jump = match &self.motion {
             Motion::Jump { from, to, .. } => Some((from.clone(), to.clone())),
@@ -233,8 +241,7 @@ impl Simulation {
         }
         let started = Instant::now();
         let engine = &mut *self.work.engine;
-        (self.status.generation, self.status.engine) =
-            (engine.generation().clone(), Some(engine.kind()));
+        self.status.generation = engine.generation().clone();
         if std::mem::take(&mut self.changed) {
             self.status.extent = engine.extent()?;
         }

@@ -70,13 +70,12 @@ impl Metronome {
         let elapsed = std::mem::replace(&mut self.last, Instant::now()).elapsed();
         let most = self.rate * Self::BACKLOG + 1.0;
         self.owed = (self.owed + elapsed.as_secs_f64() * self.rate).min(most);
-        let batch = (self.rate * Self::SHORTEST_BEAT).floor().max(1.0);
+        // Steps of one length let tiles sleep, and a power of two is one step for HashLife.
+        let batch = (self.rate * Self::SHORTEST_BEAT).log2().floor().max(0.0).exp2();
         if self.owed < batch {
             return Err(Duration::from_secs_f64((batch - self.owed) / self.rate));
         }
-        // Steps of one length let tiles sleep, and 48 suits both of the usual lengths.
-        let unit = if batch < 48.0 { batch } else { 48.0 };
-        Ok(((self.owed / unit).floor() * unit) as u64)
+        Ok(((self.owed / batch).floor() * batch) as u64)
     }
 
     pub fn paid(&mut self, generations: &BigUint) {

@@ -36,6 +36,17 @@ impl Work {
         &self.origin
     }
 
+    pub fn choice(&self) -> Choice {
+        self.choice
+    }
+
+    /// Moves the present to another engine. If that cannot take it, nothing changes.
+    pub fn choose(&mut self, choice: Choice) -> Result<(), EngineError> {
+        let present = self.document()?;
+        (self.engine, self.choice) = (self.machine.start(choice, &present)?, choice);
+        Ok(())
+    }
+
     pub fn generation(&self) -> &BigUint {
         self.engine.generation()
     }

@@ -5,14 +5,18 @@ use std::{fmt, str::FromStr};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Gpu,
+    Cpu,
+    HashLife,
 }
 
 impl Kind {
-    pub const ALL: [Self; 1] = [Self::Gpu];
+    pub const ALL: [Self; 3] = [Self::Gpu, Self::Cpu, Self::HashLife];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+            Self::HashLife => "HashLife",
         }
     }
 }

@@ -5,14 +5,20 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use fearless_simd::Level;
+
 use super::{
     Choice, Engine, EngineError, Kind,
+    auto::Auto,
+    cpu::CpuStore,
     gpu::{GpuStore, Tuning},
+    hashlife::HashLife,
     tiles::{Schedule, TileEngine},
 };
 use crate::{
-    device::{DeviceError, Gpu},
-    pattern::Document,
+    device::{self, DeviceError, Gpu},
+    pattern::{Document, Pattern},
+    rule::Rule,
 };
 
 /// Clones share one GPU, which is opened when it is first needed.
@@ -51,12 +57,47 @@ impl Machine {
         self.gpu.get_or_init(Gpu::open_headless).as_ref().map_err(Clone::clone)
     }
 
-    pub fn hardware(&self, kind: Kind) -> Result<Hardware, DeviceError> {
-        match kind {
-            Kind::Gpu => {
-                self.gpu().map(|gpu| Hardware { name: gpu.name(), software: gpu.is_software() })
-            }
+    /// The GPU, if it is open already and is a real one.
+    pub fn ready_gpu(&self) -> Option<&Gpu> {
+        self.gpu.get()?.as_ref().ok().filter(|gpu| !gpu.is_software())
+    }
+
+    /// Opens the GPU and compiles its kernels, so that a hand-over to it will be quick.
+    pub fn warm_up_gpu(&self, rule: Rule) {
+        let document = Document::new(Pattern::from_cells([(0, 0)]), rule);
+        if self.gpu().is_ok_and(|gpu| !gpu.is_software())
+            && let Ok(mut engine) = self.start(Choice::Pinned(Kind::Gpu), &document)
+        {
+            _ = engine.advance_to(&1_u32.into());
         }
+    }
+
+    pub fn has_looked_for_gpu(&self) -> bool {
+        self.gpu.get().is_some()
+    }
+
+    /// The most bytes of main memory for an engine.
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(device::safe_memory)
+    }
+
+    pub fn hardware(&self, kind: Kind) -> Result<Hardware, DeviceError> {
+        let threads = match kind {
+            Kind::Gpu => {
+                return self
+                    .gpu()
+                    .map(|gpu| Hardware { name: gpu.name(), software: gpu.is_software() });
+            }
+            Kind::Cpu => rayon::current_num_threads(),
+            Kind::HashLife => 1,
+        };
+        let plural = if threads == 1 { "" } else { "s" };
+        let name = format!(
+            "{} ({threads} thread{plural}, {})",
+            device::processor_name(),
+            instruction_set(Level::new())
+        );
+        Ok(Hardware { name, software: false })
     }
 
     pub fn start(
@@ -64,13 +105,13 @@ impl Machine {
         choice: Choice,
         document: &Document,
     ) -> Result<Box<dyn Engine>, EngineError> {
-        let kind = match choice {
-            Choice::Auto => Kind::Gpu,
-            Choice::Pinned(kind) => kind,
-        };
-        self.start_scheduled(kind, document, Schedule::default())
+        match choice {
+            Choice::Auto => Ok(Box::new(Auto::new(self, document)?)),
+            Choice::Pinned(kind) => self.start_scheduled(kind, document, Schedule::default()),
+        }
     }
 
+    /// The schedule is for the tile engines.
     pub fn start_scheduled(
         &self,
         kind: Kind,
@@ -82,9 +123,32 @@ impl Machine {
                 let gpu = self.gpu()?;
                 let mut tuning = Tuning::of(gpu);
                 tuning.memory = self.memory.unwrap_or(tuning.memory);
-                let store = GpuStore::new(gpu, document.rule, tuning)?;
-                Box::new(TileEngine::new(store, document, schedule)?)
+                Box::new(TileEngine::new(
+                    GpuStore::new(gpu, document.rule, tuning)?,
+                    document,
+                    schedule,
+                )?)
             }
+            Kind::Cpu => Box::new(TileEngine::new(
+                CpuStore::new(Level::new(), self.memory()),
+                document,
+                schedule,
+            )?),
+            Kind::HashLife => Box::new(HashLife::new(document, Level::new(), self.memory())?),
         })
+    }
+}
+
+fn instruction_set(level: Level) -> &'static str {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => "AVX-512",
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => "AVX2",
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4_2(_) | Level::Sse2(_) => "SSE",
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => "NEON",
+        _ => "plain words",
     }
 }

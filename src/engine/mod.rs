@@ -1,8 +1,13 @@
 //! Engines advance a pattern. They differ in speed and reach, never in their cells.
 
+mod auto;
+mod canvas;
 mod choice;
+pub mod cpu;
 pub mod gpu;
+pub mod hashlife;
 mod machine;
+mod simd;
 pub mod tiles;
 mod view;
 
@@ -79,6 +84,14 @@ impl Extent {
 pub enum EngineError {
     #[error("the pattern does not fit in the GPU's memory")]
     OutOfGpuMemory,
+    #[error("the pattern does not fit in the {} that the {} engine may use (--memory sets that)", crate::numbers::bytes(*.1), .0.title())]
+    OutOfMemory(Kind, u64),
+    #[error("HashLife does not run bounded grids: use the GPU or CPU engine")]
+    BoundedGrid,
+    #[error("a copy of the pattern does not fit in the machine's memory")]
+    TooLargeToCopy,
+    #[error("that is as far as Herschel counts")]
+    EndOfTime,
     #[error("the cells lie too far apart for this engine, which reaches 2^62 cells")]
     OutOfReach,
     #[error(transparent)]

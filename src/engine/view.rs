@@ -36,6 +36,25 @@ pub struct Image {
 pub enum Counts {
     /// An `r32uint` texture.
     Gpu(wgpu::Texture),
+    /// Row by row.
+    Host(Vec<u32>),
+}
+
+impl Image {
+    /// The counts as a texture, uploading them if need be.
+    pub fn texture(&self, gpu: &Gpu) -> Result<wgpu::Texture, DeviceError> {
+        let counts = match &self.counts {
+            Counts::Gpu(texture) => return Ok(texture.clone()),
+            Counts::Host(counts) => bytemuck::cast_slice(counts),
+        };
+        let texture = Counts::texture(gpu, [self.viewport.width, self.viewport.height])?;
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * texture.width()),
+            ..Default::default()
+        };
+        gpu.queue().write_texture(texture.as_image_copy(), counts, layout, texture.size());
+        Ok(texture)
+    }
 }
 
 impl Counts {

@@ -1,9 +1,11 @@
 //! Pattern files: text in, `Document` out, and back.
 
+mod comments;
+pub mod macrocell;
 pub mod rle;
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Read, Write},
     path::Path,
 };
 
@@ -13,6 +15,9 @@ use crate::{
     pattern::{Cells, Document, Pattern},
     rule::{Rule, RuleError},
 };
+
+/// The most text in a file, after inflating it.
+pub const MAX_BYTES: u64 = 1 << 30;
 
 /// A document, and what the user should know about how it was read.
 #[derive(Debug)]
@@ -38,6 +43,10 @@ impl Loaded {
 pub enum ReadError {
     #[error("it is empty")]
     Empty,
+    #[error("it holds more than the limit of 1 GiB")]
+    TooLarge,
+    #[error("it is damaged or cut short ({0})")]
+    Damaged(io::Error),
     #[error("it is {0}, which Herschel does not read: save it as RLE")]
     OtherFormat(&'static str),
     #[error("line {line}: {cause}")]
@@ -50,9 +59,11 @@ pub enum ReadError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
-    #[error("Herschel does not write .{0} files: end the name in .rle")]
+    #[error(
+        "Herschel does not write .{0} files: end the name in .rle or .mc, with .gz after it to compress"
+    )]
     OtherFormat(String),
-    #[error("the pattern is too large for RLE")]
+    #[error("the pattern is too large for RLE: end the name in .mc")]
     TooLarge,
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -60,14 +71,22 @@ pub enum WriteError {
 
 /// Reads a file's contents. `rule`, if given, replaces the file's before the cells are placed.
 pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Loaded, ReadError> {
-    if bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"PK\x03\x04") {
-        return Err(ReadError::OtherFormat("a compressed file"));
+    let (mut bytes, mut inflated) = (bytes, Vec::new());
+    if bytes.starts_with(b"\x1f\x8b") {
+        let mut gzip = flate2::bufread::MultiGzDecoder::new(bytes).take(MAX_BYTES + 1);
+        gzip.read_to_end(&mut inflated).map_err(ReadError::Damaged)?;
+        bytes = &inflated;
+    }
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    } else if bytes.starts_with(b"PK\x03\x04") {
+        return Err(ReadError::OtherFormat("a zip file"));
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let first = lines(&text).next().ok_or(ReadError::Empty)?.text;
     let first_uncommented = lines(&text).map(|line| line.text).find(|line| !line.starts_with('#'));
     let other = if first_uncommented.is_some_and(|line| line.starts_with("[M2]")) {
-        "a macrocell file"
+        return macrocell::read(&text, rule);
     } else if first.starts_with("#Life 1.0") {
         "a Life 1.05 or 1.06 file"
     } else if first.starts_with("#MCell") {
@@ -82,9 +101,14 @@ pub fn read(bytes: &[u8], rule: Option<Rule>) -> Result<Loaded, ReadError> {
     Err(ReadError::OtherFormat(other))
 }
 
+/// The rule that the user gave, or else the one that the file names, or else Life.
+fn choose_rule(given: Option<Rule>, named: Option<&str>) -> Result<Rule, RuleError> {
+    given.map_or_else(|| named.map_or(Ok(Rule::default()), str::parse), Ok)
+}
+
 /// Checks that a file of this name can be written, so that long work does not end in a refusal.
 pub fn check_destination(path: &Path) -> Result<(), WriteError> {
-    check_extension(path)?;
+    Format::of(path)?;
     Ok(open_replacement(path)?.discard()?)
 }
 
@@ -97,19 +121,47 @@ fn open_replacement(path: &Path) -> io::Result<AtomicWriteFile> {
     AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
 }
 
-fn check_extension(path: &Path) -> Result<(), WriteError> {
-    match path.extension().map(|text| text.to_string_lossy().to_lowercase()).as_deref() {
-        None | Some("rle" | "txt") => Ok(()),
-        Some(other) => Err(WriteError::OtherFormat(other.to_owned())),
+#[derive(Clone, Copy)]
+enum Format {
+    Rle,
+    Macrocell,
+}
+
+impl Format {
+    /// The format that a file's name asks for, and whether to compress it.
+    fn of(path: &Path) -> Result<(Self, bool), WriteError> {
+        let extension =
+            |path: &Path| path.extension().map(|text| text.to_string_lossy().to_lowercase());
+        let gzip = extension(path).as_deref() == Some("gz");
+        match extension(&if gzip { path.with_extension("") } else { path.to_owned() }).as_deref() {
+            None | Some("rle" | "txt") => Ok((Self::Rle, gzip)),
+            Some("mc") => Ok((Self::Macrocell, gzip)),
+            Some(other) => Err(WriteError::OtherFormat(other.to_owned())),
+        }
+    }
+
+    fn write(self, document: &Document, out: impl Write) -> Result<(), WriteError> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match self {
+            Self::Rle => rle::write(document, &mut out)?,
+            Self::Macrocell => macrocell::write(document, &mut out)?,
+        }
+        Ok(out.flush()?)
     }
 }
 
 /// Writes a file. If that fails, a file already at `path` is left whole.
 pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
-    check_extension(path)?;
-    let mut file = BufWriter::new(open_replacement(path)?);
-    rle::write(document, &mut file)?;
-    Ok(file.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?)
+    let (format, gzip) = Format::of(path)?;
+    let mut file = open_replacement(path)?;
+    if gzip {
+        let mut encoder = flate2::write::GzEncoder::new(&mut file, flate2::Compression::new(3));
+        format.write(document, &mut encoder)?;
+        encoder.finish()?;
+    } else {
+        format.write(document, &mut file)?;
+    }
+    Ok(file.commit()?)
 }
 
 /// A line that is not blank.
@@ -131,13 +183,4 @@ fn locate(whole: &str, offset: usize) -> (usize, usize) {
     let ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
     let column = before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count();
     (ends + 1, column + 1)
-}
-
-/// Writes `text` after `tag`, so that no part of it can start a line or reach a terminal as a code.
-fn write_comment(out: &mut impl Write, tag: &str, text: &str) -> io::Result<()> {
-    for line in text.split(['\n', '\r']) {
-        let line = line.replace(|c: char| c.is_control() && c != '\t', " ");
-        writeln!(out, "{}", format!("{tag} {line}").trim_end())?;
-    }
-    Ok(())
 }

@@ -15,7 +15,6 @@ use crate::{
 };
 
 const GOSPER_GUN: &str = include_str!("../../assets/gosper-glider-gun.rle");
-const MAX_FILE_BYTES: u64 = 8 << 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -32,8 +31,6 @@ pub enum LoadError {
     Io(Input, io::Error),
     #[error("cannot read {0}: {1}")]
     Format(Input, ReadError),
-    #[error("cannot open {0}: it is larger than the limit of 8 GiB")]
-    TooLarge(Input),
 }
 
 impl Input {
@@ -59,20 +56,20 @@ impl Input {
             Self::Soup(soup) => return made(Document::soup(*soup, rule.unwrap_or_default())),
             Self::GosperGun => bytes.extend(GOSPER_GUN.as_bytes()),
             Self::StandardInput => {
-                io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+                io::stdin()
+                    .take(format::MAX_BYTES + 1)
+                    .read_to_end(&mut bytes)
+                    .map_err(unreadable)?;
             }
             Self::File(path) => {
                 let file = File::open(path).map_err(unreadable)?;
                 let size = file.metadata().map_err(unreadable)?.len();
-                if size > MAX_FILE_BYTES {
-                    return Err(LoadError::TooLarge(self.clone()));
+                if size > format::MAX_BYTES {
+                    return Err(LoadError::Format(self.clone(), ReadError::TooLarge));
                 }
                 bytes.reserve_exact(size as usize);
-                file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+                file.take(format::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
             }
-        }
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(LoadError::TooLarge(self.clone()));
         }
         format::read(&bytes, rule).map_err(|error| LoadError::Format(self.clone(), error))
     }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod builder;
+mod combine;
 mod crop;
 mod document;
 mod geometry;
@@ -17,6 +18,9 @@ pub use document::{Cells, Document, Notes, landing_corner};
 pub use geometry::{Point, Rect};
 pub use soup::{Soup, SoupError};
 pub use tree::{BLOCK_LEVEL, BLOCK_SIDE, Block, Forest, Tree};
+
+/// Enough for a thread to recurse through the deepest tree, which is 3400 levels.
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// A finite set of live cells, as a quadtree with shared subtrees. Cloning and moving are cheap.
 #[derive(Clone)]
@@ -103,6 +107,11 @@ impl Pattern {
 
     pub fn population(&self) -> BigUint {
         self.tree.population()
+    }
+
+    /// How many squares of the tree, 2^`level` cells wide, hold live cells, and how many of those differ.
+    pub fn squares(&self, level: u32) -> (BigUint, usize) {
+        self.tree.count_at(self.level.saturating_sub(level))
     }
 
     pub fn translated(&self, by: &Point) -> Self {

@@ -4,7 +4,7 @@ use std::{hash::BuildHasher, sync::Arc};
 
 use hashbrown::HashTable;
 use num_bigint::BigUint;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// 32×32 cells: a word to a row, bit 0 leftmost.
 pub type Block = [u32; BLOCK_SIDE];
@@ -69,30 +69,38 @@ impl Tree {
     }
 
     pub fn population(&self) -> BigUint {
-        let exact = |tree: &Self| Some(tree.saturating_population()).filter(|&n| n < u64::MAX);
-        self.sum(&exact, &mut FxHashMap::default())
+        let exact = |tree: &Self, _| Some(tree.saturating_population()).filter(|&n| n < u64::MAX);
+        self.sum(0, &exact, &mut FxHashMap::default())
     }
 
-    /// How many blocks hold live cells, counting a shared one at each of its places.
-    pub fn block_count(&self) -> BigUint {
-        let count = |tree: &Self| match tree {
+    /// How many live trees lie `depth` levels down, counting each at all its places, and once.
+    pub fn count_at(&self, depth: u32) -> (BigUint, usize) {
+        let distinct = std::cell::RefCell::new(FxHashSet::default());
+        let count = |tree: &Self, reached| match tree {
             Self::Empty => Some(0),
-            Self::Leaf(_) => Some(1),
-            Self::Branch(_) => None,
+            _ => (reached == depth).then(|| {
+                distinct.borrow_mut().insert(tree.id());
+                1
+            }),
         };
-        self.sum(&count, &mut FxHashMap::default())
+        let count = self.sum(0, &count, &mut FxHashMap::default());
+        (count, distinct.into_inner().len())
     }
 
     /// Adds up `value` over the largest subtrees that have one, visiting a shared subtree once.
     fn sum(
         &self,
-        value: &impl Fn(&Self) -> Option<u64>,
+        depth: u32,
+        value: &impl Fn(&Self, u32) -> Option<u64>,
         known: &mut FxHashMap<usize, BigUint>,
     ) -> BigUint {
-        if let Some(sum) = value(self).map(Into::into).or_else(|| known.get(&self.id()).cloned()) {
+        if let Some(sum) =
+            value(self, depth).map(Into::into).or_else(|| known.get(&self.id()).cloned())
+        {
             return sum;
         }
-        let sum: BigUint = self.quarters().iter().map(|quarter| quarter.sum(value, known)).sum();
+        let sum: BigUint =
+            self.quarters().iter().map(|quarter| quarter.sum(depth + 1, value, known)).sum();
         known.insert(self.id(), sum.clone());
         sum
     }

@@ -8,7 +8,7 @@ use wgpu::BindingResource;
 use super::{Camera, Colour, Theme};
 use crate::{
     device::{DeviceError, Gpu, begin_drawing},
-    engine::{Counts, Image, Viewport},
+    engine::{Image, Viewport},
     pattern::Point,
     rule::{Axis, Grid},
 };
@@ -121,6 +121,7 @@ impl FieldRenderer {
         generation: &BigUint,
         look: Look,
     ) -> Result<(), DeviceError> {
+        let counts = image.texture(&self.gpu)?.create_view(&Default::default());
         let viewport = image.viewport;
         let earlier = self.shown.as_ref().filter(|(shown, shown_generation)| {
             look.trails && shown.shift == 0 && shown_generation <= generation
@@ -136,8 +137,6 @@ impl FieldRenderer {
             advanced: u32::from(earlier.is_some_and(|(_, shown)| shown != generation)),
             fade: TRAIL_FADE,
         };
-        let Counts::Gpu(counts) = image.counts;
-        let counts = counts.create_view(&Default::default());
         let inputs = [&counts, &self.shades].map(BindingResource::TextureView);
         let painter = self.shade.painter(&self.gpu, &shading, inputs);
 

@@ -63,7 +63,6 @@ fn run_reports_the_r_pentomino_s_end() {
 
 #[test]
 fn long_integers_keep_every_digit() {
-    let Some(_) = gpu() else { return };
     let report = answer("run - --generations 10^30", "#CXRLE Gen=7\nx = 1, y = 1\no!");
     assert_eq!(report["generation"].to_string(), format!("1{}7", "0".repeat(29)));
     assert_eq!((&report["population"], &report["bounds"]), (&json!(0), &Value::Null));
@@ -71,7 +70,6 @@ fn long_integers_keep_every_digit() {
 
 #[test]
 fn output_keeps_position_generation_and_notes() {
-    let Some(_) = gpu() else { return };
     let output =
         call("run - -g 4 -o -", "#N Glider\n#CXRLE Pos=5,5 Gen=1\nx = 3, y = 3\nbo$2bo$3o!");
     let expected = "#CXRLE Pos=6,6 Gen=5\n#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -80,7 +78,6 @@ fn output_keeps_position_generation_and_notes() {
 
 #[test]
 fn a_rule_option_centres_the_pattern_on_its_grid() {
-    let Some(_) = gpu() else { return };
     let report =
         answer("run - --rule B3/S23:T512,512", "x = 3, y = 3, rule = WireWorld\nbo$2bo$3o!");
     assert_eq!(report["bounds"], json!({"x": -1, "y": -1, "width": 3, "height": 3}));
@@ -148,4 +145,37 @@ fn a_benchmark_with_the_wrong_population_fails() {
     };
     let result = measure(&Machine::default().with_gpu(gpu), Kind::Gpu, &workload, &false.into());
     assert!(matches!(result, Err(BenchmarkError::Wrong { .. })));
+}
+
+#[test]
+fn it_runs_with_no_graphics_driver_at_all() {
+    for engine in ["auto", "cpu", "hashlife"] {
+        let output =
+            finish(without_drivers().args(["run", "-", "-g", "1103", "-e", engine]), R_PENTOMINO);
+        assert!(String::from_utf8_lossy(&output.stdout).contains("population  116"), "{engine}");
+    }
+}
+
+#[test]
+fn a_named_engine_refuses_what_it_cannot_hold() {
+    assert_fails(&call("run - -e hashlife -r B3/S23:T9,9", GLIDER), 1, "bounded grids");
+    assert_fails(&call("run - -e cpu", "999999999999999o!"), 1, "does not fit");
+    for engine in ["auto", "cpu", "hashlife"] {
+        assert_fails(
+            &call(&format!("run soup:9000x9000 -g 1 --memory 8 -e {engine}"), ""),
+            1,
+            "does not fit",
+        );
+    }
+}
+
+#[test]
+fn a_gun_reaches_the_furthest_generation_and_survives_a_macrocell_file() {
+    // Like generation 1000, this is 10 past a period: 48 cells, and a glider for each period.
+    let expected = (num_bigint::BigUint::from(10_u32).pow(1000) - 10_u32) / 6_u32 + 48_u32;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("far.mc.gz").display().to_string();
+    for command in [format!("run gosper-glider-gun -g 10^1000 -o {file}"), format!("run {file}")] {
+        assert_eq!(answer(&command, "")["population"].to_string(), expected.to_string());
+    }
 }

@@ -16,6 +16,7 @@ use crate::support::*;
 fn densities(image: &Image) -> BTreeMap<(u32, u32), f32> {
     let Viewport { width, height, .. } = image.viewport;
     let (counts, stride): (Vec<u32>, _) = match &image.counts {
+        Counts::Host(counts) => (counts.clone(), width),
         Counts::Gpu(texture) => {
             let gpu = gpu().unwrap();
             let stride = width.next_multiple_of(64);

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, time::Duration};
 
 use herschel::{
     engine::{
-        Choice, Engine, EngineError, Kind, Machine, Scene,
+        Choice, Engine, Kind, Machine, Scene,
         gpu::{GpuStore, Tuning},
         tiles::{Schedule, TileEngine},
     },
@@ -102,6 +102,19 @@ proptest! {
         let mut start = moved(&parse("2o$2o!"), -448, -448);
         start.extend(patches.into_iter().flatten());
         check(Rule::default(), &start, &actions);
+    }
+
+    #[test]
+    fn a_pattern_handed_between_engines_in_mid_run_stays_exact(start in patch(), legs in prop::collection::vec((0..3_usize, actions()), 2..5)) {
+        let machine = gpu().into_iter().fold(Machine::default(), Machine::with_gpu);
+        let mut document = Document::new(pattern_of(&start), Rule::default());
+        for (kind, actions) in legs.into_iter().filter(|(kind, _)| Kind::ALL[*kind] != Kind::Gpu || machine.gpu().is_ok()) {
+            let engine = machine.start(Choice::Pinned(Kind::ALL[kind]), &document).unwrap();
+            let mut engines = [(engine.kind().to_string(), engine)];
+            assert_agree(&mut engines, document.rule, &cells_of(&document.pattern()), &actions[..3]);
+            let [(_, mut engine)] = engines;
+            document = Document { generation: engine.generation().clone(), ..Document::new(engine.pattern().unwrap(), document.rule) };
+        }
     }
 
     #[test]
@@ -234,7 +247,7 @@ fn dust(across: i64) -> Cells {
 fn memory_is_given_back_when_the_pattern_shrinks() {
     let start = &dust(30) | &four_gliders();
     let mut engines = variants::start_all(&Document::new(pattern_of(&start), Rule::default()));
-    engines.retain(|(_, engine)| engine.kind() == Kind::Gpu);
+    engines.retain(|(_, engine)| engine.kind() != Kind::HashLife);
     let before: Vec<_> = engines.iter().map(|(_, engine)| engine.memory()).collect();
     assert_agree(&mut engines, Rule::default(), &start, &[Advance(500), Advance(1501)]);
     for ((name, engine), before) in engines.iter().zip(before) {
@@ -270,14 +283,22 @@ fn a_pattern_that_outgrows_memory_stops_with_the_right_cells() {
     let Some(gpu) = gpu() else { return };
     let machine = Machine::new(Some(400_000)).with_gpu(gpu);
     let document = Document::new(pattern_of(&four_gliders()), Rule::default());
-    let mut engine = machine.start(Choice::Pinned(Kind::Gpu), &document).unwrap();
-    for _ in 0..2 {
-        let error = engine.advance_to(&100_000_u32.into()).unwrap_err();
-        assert!(matches!(error, EngineError::OutOfGpuMemory), "{error}");
-        let reached = u32::try_from(engine.generation()).unwrap();
-        assert_eq!(
-            cells_of(&engine.pattern().unwrap()),
-            naive::run(&four_gliders(), document.rule, reached)
-        );
+    for kind in [Kind::Gpu, Kind::Cpu] {
+        let mut engine = machine.start(Choice::Pinned(kind), &document).unwrap();
+        for _ in 0..2 {
+            let error = engine.advance_to(&100_000_u32.into()).unwrap_err();
+            assert!(error.to_string().contains("does not fit"), "{error}");
+            let reached = u32::try_from(engine.generation()).unwrap();
+            assert_eq!(
+                cells_of(&engine.pattern().unwrap()),
+                naive::run(&four_gliders(), document.rule, reached)
+            );
+        }
     }
+    let mut engine = machine.start(Choice::Auto, &document).unwrap();
+    engine.advance_to(&4000_u32.into()).unwrap();
+    assert_eq!(
+        cells_of(&engine.pattern().unwrap()),
+        naive::run(&four_gliders(), document.rule, 4000)
+    );
 }

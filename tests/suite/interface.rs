@@ -221,8 +221,7 @@ fn the_benchmark_panel_shows_checked_rates() {
     let Some(mut driver) = empty() else { return };
     driver.click("Benchmark");
     driver.click("Start");
-    while !driver.shows("Checked: 49,856") {
-        assert!(driver.shows("Measuring"));
+    while driver.shows("Measuring") {
         std::thread::sleep(std::time::Duration::from_millis(20));
         driver.harness.step();
     }
@@ -231,6 +230,72 @@ fn the_benchmark_panel_shows_checked_rates() {
             && driver.shows("cells/s")
             && driver.shows(&gpu().unwrap().name())
     );
+    assert!(
+        ["Checked: 49,856", "GPU   ", "CPU   ", "HashLife   "]
+            .iter()
+            .all(|text| driver.shows(text))
+    );
+    driver.click("Start");
     driver.press(Key::Escape);
     assert!(!driver.shows("Measuring"));
+}
+
+#[test]
+fn an_engine_can_be_pinned_in_mid_run_unless_it_cannot_take_the_pattern() {
+    let Some(mut driver) = Driver::launch(Some(Input::GosperGun), Choice::Auto) else { return };
+    for (kind, generation) in [(Kind::HashLife, "300"), (Kind::Gpu, "700"), (Kind::Cpu, "1000")] {
+        driver.click("Engine");
+        driver.click(kind.title());
+        driver.go_to(generation);
+        assert_eq!(driver.editor().status().engine, Some(kind));
+    }
+    assert_eq!(driver.shown(), (1000, 213));
+
+    driver.click("New random soup…");
+    driver.click("Wrap round");
+    driver.click("Create");
+    driver.click("Engine");
+    driver.click("HashLife");
+    assert!(driver.shows("does not run bounded grids"));
+    assert_eq!(driver.editor().status().engine, Some(Kind::Cpu));
+}
+
+#[test]
+fn at_max_a_gun_s_step_keeps_growing_and_it_can_still_be_painted() {
+    let Some(mut driver) = Driver::launch(None, Choice::Auto) else { return };
+    (0..Speed::MAX_NOTCH).for_each(|_| driver.press(Key::Plus));
+    driver.wait_for(|app| app.editor().status().generation.bits() > 100);
+    driver.press(Key::Escape);
+    let before = driver.editor().status().extent.population.clone();
+    driver.draw(&[(0, 30), (6, 30)]);
+    assert_eq!(driver.editor().status().extent.population, before + 7_u32);
+    assert_eq!(driver.colours([(3, 30)]), [Theme::MIDNIGHT.live.rgb()]);
+}
+
+/// The figures are bgolly's.
+#[test]
+fn an_explorer_zooms_and_jumps_through_the_metapixel_galaxy() {
+    let Some(path) = golly_pattern("HashLife/metapixel-galaxy.mc.gz") else { return };
+    let Some(mut driver) = Driver::launch(Some(Input::File(path)), Choice::Auto) else { return };
+    assert_eq!(driver.shown(), (0, 7_408_195));
+    driver.press(Key::Enter);
+    (0..12).for_each(|_| driver.press(Key::CloseBracket));
+    driver
+        .wait_for(|app| app.camera().zoom() == 6.0 && app.editor().status().generation.bits() > 0);
+    driver.go_to("1,048,576");
+    assert_eq!(driver.shown(), (1_048_576, 6_835_194));
+    driver.go_to("35,328");
+    assert_eq!(driver.shown(), (35_328, 7_070_723));
+
+    // On tiles this would take hours.
+    driver.click("Engine");
+    driver.click("CPU");
+    driver.press_with(CTRL, Key::G);
+    driver.enter("10^9");
+    driver.wait_for(|app| app.editor().status().generation > 35_400_u32.into());
+    driver.harness.key_press(Key::F);
+    driver.wait_for(|app| app.camera().zoom() < -4.0);
+    assert!(driver.shows("To 1,000,000,000"));
+    driver.press(Key::Escape);
+    assert!(driver.shown().0 < 1_000_000_000 && !driver.shows("To 1,000,000,000"));
 }

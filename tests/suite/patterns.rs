@@ -2,7 +2,7 @@
 
 use herschel::{
     engine::Extent,
-    pattern::{Point, Rect, RowBuilder, Soup},
+    pattern::{Ink, Point, Rect, RowBuilder, Soup},
 };
 use proptest::prelude::*;
 
@@ -25,6 +25,13 @@ proptest! {
         let pattern = pattern_of(&cells);
         prop_assert_eq!(Extent::of(&pattern), extent_of(&cells));
         prop_assert_eq!(cells_of(&pattern), cells);
+    }
+
+    #[test]
+    fn painting_is_union_and_difference(canvas in scattered(), brush in scattered()) {
+        let (pattern, brush_pattern) = (pattern_of(&canvas), pattern_of(&brush));
+        prop_assert_eq!(cells_of(&pattern.painted(&brush_pattern, Ink::Alive)), &canvas | &brush);
+        prop_assert_eq!(cells_of(&pattern.painted(&brush_pattern, Ink::Dead)), &canvas - &brush);
     }
 
     #[test]

@@ -9,6 +9,7 @@ use egui::{Align, Layout, RichText, Ui};
 
 use crate::{
     app::{App, style},
+    engine::Choice,
     numbers::{brief, grouped, metric},
 };
 
@@ -62,7 +63,9 @@ impl App {
                     && let Ok(hardware) = self.machine.hardware(engine)
                 {
                     let software = if hardware.software { " (software)" } else { "" };
-                    let text = format!("{}{software}  ·  {}", engine.title(), hardware.name);
+                    let pinned = if status.choice == Choice::Auto { "Auto: " } else { "" };
+                    let text =
+                        format!("{pinned}{}{software}  ·  {}", engine.title(), hardware.name);
                     ui.add(
                         egui::Label::new(RichText::new(text).small().color(style::FAINT))
                             .truncate(),

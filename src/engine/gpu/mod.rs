@@ -53,7 +53,7 @@ impl Tuning {
             page_shift: atlas::largest_page_shift(&gpu.device.limits()),
             slice: None,
             // A card refuses what does not fit; the host would rather kill the process.
-            memory: if gpu.has_own_memory() { u64::MAX } else { crate::device::host_memory() / 3 },
+            memory: if gpu.has_own_memory() { u64::MAX } else { crate::device::safe_memory() },
         }
     }
 }

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use bitmap::{Bitmap, Interleaved, deinterleave, interleave};
+pub use bitmap::{BLOCKS_ACROSS, Bitmap, Interleaved, block, deinterleave, interleave};
 pub use store::{Links, NEIGHBOURS, Placement, Sample, Slot, Step, Store, Summary, Wake, flags};
 
 use super::{Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport};

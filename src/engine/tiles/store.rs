@@ -54,6 +54,12 @@ impl Links {
         distance: [Self::SIDE; 4],
         walls: 0,
     };
+
+    /// Whether the tile meets a dead edge, or is cut by a torus's seam.
+    #[inline]
+    pub fn at_edge(&self) -> bool {
+        self.walls != 0 || self.distance != Self::ALONE.distance
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

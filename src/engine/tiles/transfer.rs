@@ -11,6 +11,7 @@ use super::{
     layout::Key,
 };
 use crate::{
+    device::safe_memory,
     engine::EngineError,
     pattern::{BLOCK_SIDE, Block, BlockBuilder, Ink, Pattern, Point, Soup},
 };
@@ -18,6 +19,8 @@ use crate::{
 const SIDE: i128 = TILE_SIDE as i128;
 /// How many tiles are held on the host at once while they are read.
 const CHUNK: usize = 2048;
+/// In a pattern, with its share of the branches and of the table that finds equal ones.
+const BYTES_PER_BLOCK: u64 = 240;
 
 /// A block, and where its corner falls on a tile.
 type Piece<'a> = (&'a Block, i32, i32);
@@ -53,8 +56,8 @@ impl<S: Store> TileEngine<S> {
         if pattern.is_empty() {
             return Ok(Vec::new());
         }
-        let blocks = pattern.tree().block_count().to_u128().unwrap_or(u128::MAX);
-        self.store.check_room(blocks / (BLOCKS_ACROSS * BLOCKS_ACROSS) as u128)?;
+        // Squares 256 cells wide are hardly ever more than the tiles and their rings.
+        self.store.check_room(pattern.squares(8).0.to_u128().unwrap_or(u128::MAX))?;
         if pattern.level() > 66 {
             return Err(EngineError::OutOfReach);
         }
@@ -124,6 +127,12 @@ impl<S: Store> TileEngine<S> {
         let live =
             |&(slot, key): &(Slot, Key)| summaries[slot as usize].population > 0 && wanted(key);
         let mut tiles: Vec<_> = self.map.iter().filter(live).collect();
+        // A card may hold more than the host can.
+        let blocks =
+            |(slot, _): &(Slot, Key)| u64::from(summaries[*slot as usize].population.min(49));
+        if tiles.iter().map(blocks).sum::<u64>() * BYTES_PER_BLOCK > safe_memory() {
+            return Err(EngineError::TooLargeToCopy);
+        }
         tiles.sort_unstable_by_key(|(_, key)| *key);
         let Some(left) = tiles.iter().map(|(_, key)| key.x).min() else {
             return Ok(Pattern::default());

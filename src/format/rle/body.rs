@@ -1,7 +1,9 @@
 //! The cells of an RLE file: counts and tags, up to `!`.
 
-use super::header::split_comment;
-use crate::{format::lines, pattern::RowBuilder};
+use crate::{
+    format::{comments, lines},
+    pattern::RowBuilder,
+};
 
 /// No pattern may reach further than this from its corner.
 pub const MAX_EXTENT: u64 = 1 << 62;
@@ -66,5 +68,5 @@ pub fn read(text: &str, comments: &mut Vec<String>) -> Result<Body, (usize, Stri
 }
 
 fn comment_text(line: &str) -> String {
-    if line.starts_with('#') { split_comment(line).1 } else { line }.to_owned()
+    if line.starts_with('#') { comments::split(line).1 } else { line }.to_owned()
 }

@@ -1,13 +1,11 @@
 //! What comes before the cells: `#` lines and `x = 3, y = 3, rule = B3/S23`.
 
-use std::str::FromStr;
-
 use num_bigint::BigUint;
 
-use crate::pattern::{Notes, Point};
-
-/// Longer numbers would take quadratic time to read.
-const MAX_DIGITS: usize = 10_000;
+use crate::{
+    format::comments::{self, number},
+    pattern::{Notes, Point},
+};
 
 #[derive(Default)]
 pub struct Preamble<'a> {
@@ -27,13 +25,11 @@ impl<'a> Preamble<'a> {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             return self.take_extended(fields);
         }
-        let (tag, text) = split_comment(line);
+        let (tag, text) = comments::split(line);
         match (tag, point(text)) {
-            ("N", _) if self.notes.name.is_none() => self.notes.name = Some(text.to_owned()),
-            ("O", _) if self.notes.author.is_none() => self.notes.author = Some(text.to_owned()),
             ("r", _) => self.rule = Some(text.trim()),
             ("P" | "R", Some(corner)) => self.old_position = Some(corner),
-            _ => self.notes.comments.push(text.to_owned()),
+            _ => comments::take(&mut self.notes, tag, text),
         }
         Ok(())
     }
@@ -48,22 +44,10 @@ impl<'a> Preamble<'a> {
                 Some(point(text).ok_or("Pos should be two whole numbers, as in Pos=-3,4")?);
         }
         if let Some(text) = value("Gen") {
-            self.generation =
-                number(&text.replace(',', "")).ok_or("Gen should be a whole number")?;
+            self.generation = comments::generation(text)?;
         }
         Ok(())
     }
-}
-
-/// The tag letter of a `#` line, if it has one, and its text with any indentation.
-pub fn split_comment(line: &str) -> (&str, &str) {
-    let line = &line[1..];
-    let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    if tag.len() <= 1 { (tag, text) } else { ("", line) }
-}
-
-fn number<T: FromStr>(text: &str) -> Option<T> {
-    (text.len() <= MAX_DIGITS).then(|| text.parse().ok()).flatten()
 }
 
 fn point(text: &str) -> Option<Point> {

@@ -46,11 +46,7 @@ pub(super) fn read(text: &str, rule: Option<Rule>) -> Result<Loaded, ReadError> 
     let body_start =
         body_start.ok_or_else(|| at_line(text.len(), "there are comments but no cells".into()))?;
 
-    let rule = match (rule, header.rule.or(preamble.rule)) {
-        (Some(rule), _) => rule,
-        (None, Some(name)) => name.parse()?,
-        (None, None) => Rule::default(),
-    };
+    let rule = super::choose_rule(rule, header.rule.or(preamble.rule))?;
     let mut notes = preamble.notes;
     let body =
         body::read(&text[body_start..], &mut notes.comments).map_err(|(offset, cause)| {

@@ -9,19 +9,19 @@ use num_traits::ToPrimitive;
 
 use super::body::MAX_EXTENT;
 use crate::{
-    format::{WriteError, write_comment},
-    pattern::{BLOCK_SIDE, Document, Point, Rect, Tree},
+    format::{WriteError, comments},
+    pattern::{BLOCK_LEVEL, BLOCK_SIDE, Document, Point, Rect, Tree},
 };
 
 const LINE_LENGTH: usize = 70;
-/// More 32×32 blocks than this would be tens of gigabytes of text.
-const MAX_BLOCKS: u64 = 1 << 26;
+/// More live squares of 128×128 cells than this would be gigabytes of text.
+const MAX_SQUARES: u64 = 1 << 23;
 
 pub fn write(document: &Document, out: &mut impl Write) -> Result<(), WriteError> {
     let pattern = document.pattern();
     let bounds = pattern.bounds().unwrap_or_else(|| Rect::new(Point::default(), 0, 0));
     if *(&bounds.width).max(&bounds.height) > MAX_EXTENT.into()
-        || pattern.tree().block_count() > MAX_BLOCKS.into()
+        || pattern.squares(BLOCK_LEVEL + 2).0 > MAX_SQUARES.into()
     {
         return Err(WriteError::TooLarge);
     }
@@ -51,10 +51,7 @@ fn write_header(document: &Document, bounds: &Rect, out: &mut impl Write) -> io:
         write!(out, " Gen={}", document.generation)?;
     }
     writeln!(out)?;
-    let notes = &document.notes;
-    notes.name.iter().try_for_each(|name| write_comment(out, "#N", name))?;
-    notes.author.iter().try_for_each(|author| write_comment(out, "#O", author))?;
-    notes.comments.iter().try_for_each(|comment| write_comment(out, "#C", comment))?;
+    comments::write(&document.notes, out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, document.rule)
 }
 

@@ -40,6 +40,13 @@ pub fn has_program(name: &str) -> bool {
     found
 }
 
+/// A file of Debian's golly package.
+pub fn golly_pattern(name: &str) -> Option<std::path::PathBuf> {
+    let path = Path::new("/usr/share/golly/Patterns").join(name);
+    (!path.exists()).then(|| missing("Golly's patterns"));
+    path.exists().then_some(path)
+}
+
 pub fn herschel() -> Command {
     Command::new(env!("CARGO_BIN_EXE_herschel"))
 }

@@ -1,13 +1,18 @@
 //! Every engine, in every configuration that takes a different path through the code.
 
+use fearless_simd::Level;
 use herschel::{
     engine::{
-        Engine,
+        Choice, Engine, Machine,
+        cpu::CpuStore,
         gpu::{GpuStore, Tuning},
+        hashlife::HashLife,
         tiles::{Schedule, TileEngine},
     },
     pattern::Document,
 };
+
+const MEMORY: u64 = 1 << 30;
 
 pub type Named = (String, Box<dyn Engine>);
 
@@ -21,5 +26,37 @@ pub fn start_all(document: &Document) -> Vec<Named> {
             engines.push((format!("GPU, {tuning:?}"), Box::new(engine)));
         }
     }
+    for level in instruction_sets() {
+        let engine =
+            TileEngine::new(CpuStore::new(level, MEMORY), document, Schedule::default()).unwrap();
+        engines.push((format!("CPU, {level:?}"), Box::new(engine)));
+        if document.rule.grid.is_plane() {
+            engines.push((
+                format!("HashLife, {level:?}"),
+                Box::new(HashLife::new(document, level, MEMORY).unwrap()),
+            ));
+        }
+    }
+    engines.push(("auto".into(), Machine::default().start(Choice::Auto, document).unwrap()));
     engines
+}
+
+/// Each that this processor has.
+fn instruction_sets() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+            best.as_avx512().map(Level::Avx512),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    #[cfg(not(target_arch = "x86_64"))]
+    levels.push(best);
+    levels
 }

@@ -1,0 +1,215 @@
+//! Decides from measured rates when to try another engine, and whether to stay on it.
+//!
+//! A trial is a real hand-over, so its generations count and the view stays live. Trials that fail
+//! may take only a small share of the time, so they come ever more rarely.
+
+use super::estimate::Size;
+use crate::engine::Kind;
+
+/// Of the time that the whole job looks set to take.
+const SHARE: f64 = 0.2;
+/// An endless job counts as this long, in seconds.
+const HORIZON: f64 = 10.0;
+const SHORTEST_INTERVAL: f64 = 200e-6;
+/// The GPU's rate means little until it has warmed up, and it need not be left while it keeps up.
+const FIRST_GPU_INTERVAL: f64 = 0.05;
+/// A rate this much above the last is still rising.
+const RISING: f64 = 1.3;
+/// A rival must be this much faster to stay.
+const WINNING: f64 = 1.05;
+/// With empty rows skipped and tiles asleep, a tile engine can beat its busy rate this many times.
+const TILE_OPTIMISM: f64 = 4.0;
+
+/// What was seen since the last review. Times are in seconds.
+pub struct Observation {
+    pub kind: Kind,
+    pub seconds: f64,
+    pub generations: f64,
+    pub generations_left: f64,
+}
+
+struct Probation {
+    incumbent: Kind,
+    incumbent_rate: f64,
+    deadline: f64,
+    best_rate: f64,
+    last_generations: f64,
+    /// Signs since the rate last rose that it will rise no more.
+    stalls: u32,
+}
+
+/// For one job: from when the engine falls behind until it reaches its target.
+#[derive(Default)]
+pub struct Referee {
+    elapsed: f64,
+    /// On trials that failed, or have yet to succeed.
+    wasted: f64,
+    last_rate: f64,
+    /// By engine, when it may next be tried.
+    next_trial: [f64; Kind::ALL.len()],
+    next_look: f64,
+    probation: Option<Probation>,
+    /// How long the rest would take at the last rate.
+    projected: f64,
+}
+
+impl Referee {
+    /// How long to run before the next review.
+    pub fn interval(&self, kind: Kind) -> f64 {
+        match &self.probation {
+            Some(probation) => {
+                ((probation.deadline - self.elapsed) / 8.0).clamp(SHORTEST_INTERVAL, 0.02)
+            }
+            None if kind == Kind::Gpu => (self.elapsed / 4.0).max(FIRST_GPU_INTERVAL),
+            None => (self.elapsed / 4.0).max(SHORTEST_INTERVAL),
+        }
+    }
+
+    /// Opening a GPU takes about a third of a second.
+    pub fn is_worth_opening_gpu(&self) -> bool {
+        self.elapsed > 0.3 && self.projected > 1.0 && self.probation.is_none()
+    }
+
+    pub fn charge_hand_over(&mut self, seconds: f64) {
+        self.elapsed += seconds;
+        self.wasted += seconds;
+        if let Some(probation) = &mut self.probation {
+            probation.deadline += seconds;
+        }
+    }
+
+    /// The engine on trial could not start.
+    pub fn call_off_trial(&mut self) {
+        self.probation = None;
+    }
+
+    /// The engine to move to, if any. `rivals` are those that could hold a pattern of a size.
+    pub fn review(
+        &mut self,
+        seen: &Observation,
+        size: impl FnOnce() -> Size,
+        rivals: impl FnOnce(Size) -> Vec<Kind>,
+    ) -> Option<Kind> {
+        let rate = seen.generations / seen.seconds;
+        let rising = rate > RISING * std::mem::replace(&mut self.last_rate, rate);
+        self.elapsed += seen.seconds;
+        self.projected = seen.generations_left / rate;
+        if self.probation.is_some() {
+            return self.judge(seen, rate);
+        } else if self.elapsed < self.next_look || rising {
+            return None;
+        } else if seen.kind == Kind::HashLife {
+            // Finding HashLife's size is itself work.
+            self.next_look = 2.0 * self.elapsed;
+        }
+
+        let size = size();
+        let promise =
+            |kind| if kind == Kind::HashLife { f64::INFINITY } else { size.busy_rate(kind) / rate };
+        let allowance = SHARE * (self.elapsed + self.projected.min(HORIZON)) - self.wasted;
+        let worthwhile = |&kind: &Kind| {
+            let cost = size.trial_cost(kind);
+            let optimism =
+                if seen.kind == Kind::HashLife || kind == Kind::Gpu { TILE_OPTIMISM } else { 1.0 };
+            // A mere chance must be paid for by time already spent.
+            let means = if promise(kind) > 2.0 { self.elapsed } else { SHARE * self.elapsed };
+            self.next_trial[kind as usize] <= self.elapsed
+                && promise(kind) * optimism > RISING
+                && cost < allowance.min(means)
+                && cost < SHARE * self.projected.max(SHARE * self.elapsed)
+        };
+        let rival = rivals(size).into_iter().find(worthwhile)?;
+        let deadline = self.elapsed + allowance;
+        self.probation = Some(Probation {
+            incumbent: seen.kind,
+            incumbent_rate: rate,
+            deadline,
+            best_rate: 0.0,
+            last_generations: 0.0,
+            stalls: 0,
+        });
+
+        Some(rival)
+    }
+
+    fn judge(&mut self, seen: &Observation, rate: f64) -> Option<Kind> {
+        let probation = self.probation.as_mut()?;
+        // A longer step that is no faster says more than one of the same length.
+        let longer =
+            seen.generations > std::mem::replace(&mut probation.last_generations, seen.generations);
+        let rose = rate > RISING * probation.best_rate;
+        (probation.best_rate, probation.stalls) = if rose {
+            (rate, 0)
+        } else {
+            (probation.best_rate, probation.stalls + 1 + u32::from(longer))
+        };
+        let ratio = rate / probation.incumbent_rate;
+        self.wasted += seen.seconds * (1.0 - ratio).max(0.0);
+        // HashLife may still be learning a pattern; a tile engine shows its rate at once.
+        let may_learn =
+            seen.kind == Kind::HashLife && ratio > 0.2 && self.elapsed < probation.deadline;
+        if ratio < WINNING && (probation.stalls < 2 || may_learn) {
+            return None;
+        }
+        let incumbent = self.probation.take()?.incumbent;
+        let loser = if ratio < WINNING { seen.kind } else { incumbent };
+        self.next_trial[loser as usize] = 2.0 * self.elapsed;
+        (ratio < WINNING).then_some(incumbent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs a pretend job whose engines have these rates by generation; gives its time and last engine.
+    fn race(start: Kind, generations: f64, rate: impl Fn(Kind, f64) -> f64) -> (f64, Kind) {
+        let size = Size::of_tile_engine(6_000_000);
+        let (mut referee, mut kind, mut done) = (Referee::default(), start, 0.0);
+        while done < generations {
+            let run = (referee.interval(kind) * rate(kind, done)).max(16.0).min(generations - done);
+            let seconds = run / rate(kind, done);
+            done += run;
+            let seen = Observation {
+                kind,
+                seconds,
+                generations: run,
+                generations_left: generations - done,
+            };
+            let rivals = |_| Kind::ALL.into_iter().filter(|&rival| rival != kind).collect();
+            if let Some(next) = referee.review(&seen, || size, rivals) {
+                referee.charge_hand_over(size.trial_cost(next) / 2.0);
+                kind = next;
+            }
+        }
+        (referee.elapsed, kind)
+    }
+
+    #[test]
+    fn it_comes_close_to_the_best_engine_whichever_that_is() {
+        let usual = |kind| match kind {
+            Kind::Gpu => 200e3,
+            Kind::Cpu => 20e3,
+            Kind::HashLife => 2e3,
+        };
+        for start in Kind::ALL {
+            let (seconds, _) = race(start, 2e6, |kind, _| usual(kind));
+            assert!(seconds < 1.3 * 10.0, "from {start}: {seconds}");
+            let slow_gpu = |kind, _| if kind == Kind::Gpu { 5e3 } else { usual(kind) };
+            let (seconds, _) = race(start, 2e5, slow_gpu);
+            assert!(seconds < 1.3 * 10.0, "from {start} with a slow GPU: {seconds}");
+        }
+    }
+
+    #[test]
+    fn a_soup_that_settles_ends_in_hashlife() {
+        let rate = |kind, generation: f64| match kind {
+            Kind::HashLife if generation > 50e3 => 100.0 * generation,
+            Kind::HashLife => 2e3,
+            _ => 20e3,
+        };
+        // It settles after 2.5 seconds on tiles.
+        let (seconds, kind) = race(Kind::Cpu, 1e12, rate);
+        assert!(kind == Kind::HashLife && seconds < 5.0 * 2.5, "{kind}, {seconds}");
+    }
+}

@@ -1,0 +1,245 @@
+//! Steps one tile: the twin of shaders/step.wgsl, with a vector's lanes in place of invocations.
+//!
+//! The window's rows are dealt out to the lanes in equal strips. A vector holds the same word of
+//! the same row of every strip, so a generation moves nothing between lanes but each strip's ends.
+
+use fearless_simd::{prelude::*, u32x8, u32x16};
+
+use super::{
+    EMPTY, Tile,
+    activity::{Activity, Job, STRIP_ROWS},
+    window,
+};
+use crate::engine::{
+    simd::{Logic, hints::prefetch},
+    tiles::{HALO, Interleaved, Links, Slot, TILE_SIDE},
+};
+
+const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
+/// A row's eight words, between copies of the last and first that are shifted to lie beside them.
+const COLUMNS: usize = 10;
+const MAX_LANES: usize = 16;
+
+pub struct Scratch<V> {
+    staged: Box<Staged>,
+    /// Two generations, by column and then row, with a row more at each end of the strips.
+    copies: [Vec<V>; 2],
+    /// Like a copy, and set inside the dead edges.
+    within_walls: Vec<V>,
+}
+
+/// The window's rows, on their way in or out.
+#[repr(align(64))]
+struct Staged(Rows);
+
+type Rows = [Interleaved; WINDOW_SIDE];
+
+pub fn scratch<S: Simd>(simd: S) -> Scratch<S::u32s> {
+    let copy = || vec![S::u32s::splat(simd, 0); COLUMNS * (WINDOW_SIDE / S::u32s::LEN + 2)];
+    Scratch {
+        staged: Box::new(Staged([[0; 8]; WINDOW_SIDE])),
+        copies: [copy(), copy()],
+        within_walls: copy(),
+    }
+}
+
+/// What is the same for every tile of a step.
+pub struct Shared<'a, L> {
+    pub logic: &'a L,
+    pub generations: u32,
+    pub source: &'a [Option<Box<Tile>>],
+}
+
+impl<L> Shared<'_, L> {
+    #[inline(always)]
+    pub fn tile(&self, slot: Slot) -> &Tile {
+        self.source[slot as usize].as_deref().unwrap_or(&EMPTY)
+    }
+}
+
+pub struct Task<'a> {
+    pub job: Job,
+    pub links: &'a Links,
+    pub old: &'a Tile,
+    /// Left unallocated while the tile stays empty.
+    pub new: &'a mut Option<Box<Tile>>,
+    pub activity: &'a mut Activity,
+}
+
+/// `upcoming` are tiles that the next task needs, which are fetched a little each generation.
+#[inline(always)]
+pub fn step<S: Simd>(
+    simd: S,
+    shared: &Shared<'_, impl Logic>,
+    task: &mut Task<'_>,
+    upcoming: [&Tile; 2],
+    scratch: &mut Scratch<S::u32s>,
+) {
+    // A whole window is by far the commonest, and gains from loops of known length.
+    let (strip_rows, most) =
+        (task.job.window.len().div_ceil(2 * S::u32s::LEN) * 2, WINDOW_SIDE / S::u32s::LEN);
+    if strip_rows == most {
+        step_in_strips(simd, shared, most, task, upcoming, scratch);
+    } else {
+        step_in_strips(simd, shared, strip_rows, task, upcoming, scratch);
+    }
+}
+
+#[inline(always)]
+fn step_in_strips<S: Simd>(
+    simd: S,
+    shared: &Shared<'_, impl Logic>,
+    strip_rows: usize,
+    task: &mut Task<'_>,
+    upcoming: [&Tile; 2],
+    scratch: &mut Scratch<S::u32s>,
+) {
+    let (links, rows) = (task.links, task.job.window.clone());
+    let Scratch { staged, copies: [now, next], within_walls } = scratch;
+    let (staged, mut now, mut next) = (&mut staged.0, &mut now[..], &mut next[..]);
+
+    if links.walls != 0 {
+        let limit = |side: usize, open: isize| {
+            if links.walls >> side & 1 == 1 { links.inside[side].into() } else { open }
+        };
+        let (first, last) = (-(HALO as isize), (TILE_SIDE + HALO) as isize);
+        let (columns, open_rows) =
+            (window::columns(limit(0, first)..limit(2, last)), limit(1, first)..limit(3, last));
+        for (y, row) in (rows.start..).zip(&mut *staged) {
+            *row = if open_rows.contains(&y) { columns } else { [0; 8] };
+        }
+        deal_out(simd, strip_rows, staged, within_walls);
+    }
+    window::gather(simd, rows.clone(), links, task.old, |slot| shared.tile(slot), staged);
+    staged[rows.len()..S::u32s::LEN * strip_rows].fill([0; 8]);
+    deal_out(simd, strip_rows, staged, now);
+
+    for done in 0..shared.generations as usize {
+        for tile in upcoming {
+            prefetch(tile.0.as_chunks::<{ TILE_SIDE / HALO }>().0, done);
+        }
+        generation(simd, shared.logic, strip_rows, now, next);
+        if links.walls != 0 {
+            next.iter_mut().zip(&*within_walls).for_each(|(cells, mask)| *cells &= *mask);
+        }
+        std::mem::swap(&mut now, &mut next);
+    }
+    gather_in(strip_rows, now, staged);
+    store(simd, staged, task);
+}
+
+#[inline(always)]
+fn generation<S: Simd>(
+    simd: S,
+    logic: &impl Logic,
+    rows: usize,
+    now: &mut [S::u32s],
+    next: &mut [S::u32s],
+) {
+    let (height, none) = (rows + 2, S::u32s::splat(simd, 0));
+    let (now, next) = (&mut now[..COLUMNS * height], &mut next[..COLUMNS * height]);
+    for k in 1..9 {
+        let column = &mut now[k * height..][..height];
+        column[0] = match S::u32s::LEN {
+            4 => none.slide::<3>(column[rows]),
+            8 => none.slide::<7>(column[rows]),
+            _ => none.slide::<15>(column[rows]),
+        };
+        column[rows + 1] = column[1].slide::<1>(none);
+    }
+    for row in 0..height {
+        now[row] = now[8 * height + row] << 1;
+        now[9 * height + row] = now[height + row] >> 1;
+    }
+    for k in 1..9 {
+        let (left, centre, right) =
+            (&now[(k - 1) * height..], &now[k * height..], &now[(k + 1) * height..]);
+        logic.column(left, centre, right, &mut next[k * height + 1..][..rows]);
+    }
+}
+
+/// Turns each row of all the strips, which is eight vectors, into a vector for each word.
+#[inline(always)]
+fn deal_out<S: Simd>(simd: S, strip_rows: usize, staged: &Rows, columns: &mut [S::u32s]) {
+    for row in 0..strip_rows {
+        let mut rows = [[0; 8]; MAX_LANES];
+        for lane in 0..S::u32s::LEN {
+            rows[lane] = staged[lane * strip_rows + row];
+        }
+        let mut vectors = [S::u32s::splat(simd, 0); 8];
+        for (i, vector) in vectors.iter_mut().enumerate() {
+            *vector =
+                S::u32s::from_slice(simd, &rows.as_flattened()[i * S::u32s::LEN..][..S::u32s::LEN]);
+        }
+        for _ in 0..3 {
+            let before = vectors;
+            for i in 0..4 {
+                (vectors[i], vectors[i + 4]) = before[2 * i].deinterleave(before[2 * i + 1]);
+            }
+        }
+        for (k, vector) in vectors.iter().enumerate() {
+            columns[(k + 1) * (strip_rows + 2) + row + 1] = *vector;
+        }
+    }
+}
+
+#[inline(always)]
+fn gather_in<S: Simd, V: SimdInt<S, Element = u32>>(
+    strip_rows: usize,
+    columns: &[V],
+    staged: &mut Rows,
+) {
+    for row in 0..strip_rows {
+        let mut vectors = [columns[0]; 8];
+        for (k, vector) in vectors.iter_mut().enumerate() {
+            *vector = columns[(k + 1) * (strip_rows + 2) + row + 1];
+        }
+        for _ in 0..3 {
+            let before = vectors;
+            for i in 0..4 {
+                (vectors[2 * i], vectors[2 * i + 1]) = before[i].interleave(before[i + 4]);
+            }
+        }
+        let mut rows = [[0; 8]; MAX_LANES];
+        for (i, vector) in vectors.iter().enumerate() {
+            vector.store_slice(&mut rows.as_flattened_mut()[i * V::LEN..][..V::LEN]);
+        }
+        for lane in 0..V::LEN {
+            staged[lane * strip_rows + row] = rows[lane];
+        }
+    }
+}
+
+/// Writes the core, noting where it changed and where it is alive.
+#[inline(always)]
+fn store<S: Simd>(simd: S, staged: &mut Rows, task: &mut Task<'_>) {
+    let [left, top, right, bottom] = task.links.inside.map(usize::from);
+    let core = task.job.core.clone();
+    let rows = &mut staged[(core.start as isize - task.job.window.start) as usize..][..core.len()];
+    if task.links.at_edge() {
+        let outside = core.clone().zip(&mut *rows).filter(|(y, _)| !(top..bottom).contains(y));
+        outside.for_each(|(_, row)| *row = [0; 8]);
+    }
+    let columns = u32x8::load_array(simd, window::columns(left as isize..right as isize));
+    let (columns, none) = (columns.combine(columns), u32x16::splat(simd, 0));
+    let mut activity = *task.activity;
+    for (strip, rows) in (core.start / STRIP_ROWS..).zip(rows.as_chunks::<STRIP_ROWS>().0) {
+        let old = task.old.0[strip * STRIP_ROWS..][..STRIP_ROWS].as_flattened();
+        let (mut changed, mut alive, mut pairs) = (none, none, [none; STRIP_ROWS / 2]);
+        for (i, pair) in pairs.iter_mut().enumerate() {
+            *pair = u32x16::from_slice(simd, &rows.as_flattened()[16 * i..][..16]) & columns;
+            changed |= *pair ^ u32x16::from_slice(simd, &old[16 * i..][..16]);
+            alive |= *pair;
+        }
+        activity.changed.set(strip, changed);
+        activity.occupied.set(strip, alive);
+        if activity.occupied.whole >> strip & 1 == 1 || task.new.is_some() {
+            let new = task.new.get_or_insert_with(Tile::new).0[strip * STRIP_ROWS..][..STRIP_ROWS]
+                .as_flattened_mut();
+            for (i, pair) in pairs.iter().enumerate() {
+                pair.store_slice(&mut new[16 * i..][..16]);
+            }
+        }
+    }
+    *task.activity = activity;
+}

@@ -1,0 +1,273 @@
+//! HashLife, for regular patterns and distant generations.
+//!
+//! Equal squares of cells are one node, and a node 2^k cells wide remembers its *result*: its
+//! centre after up to 2^(k-2) generations, which nothing outside it can affect. A result is made
+//! from thirteen results of the level below, so whatever recurs in space or time is computed once.
+//! A distant generation is reached by its binary digits, from the lowest up.
+
+mod base;
+mod collector;
+mod mirror;
+mod root;
+mod solver;
+mod store;
+mod stride;
+mod table;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use super::{
+    Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas, simd::hints,
+};
+use crate::pattern::{Cells, Document, Ink, Pattern, Rect};
+use mirror::Mirror;
+use root::Root;
+use solver::{Interruption, Overseer, Solver};
+use store::Store;
+use stride::Stride;
+
+pub struct HashLife {
+    /// The most bytes to use.
+    memory: u64,
+    store: Store,
+    present: Present,
+    stride: Stride,
+    scratch: solver::Scratch,
+}
+
+/// The last whole generation. At least one of its two forms is there; the other is made on demand.
+struct Present {
+    generation: BigUint,
+    pattern: Option<Pattern>,
+    root: Option<Root>,
+    mirror: Mirror,
+}
+
+impl Present {
+    fn pattern(&mut self, store: &Store) -> &Pattern {
+        let export = || {
+            self.root.as_ref().map_or_else(Pattern::default, |root| self.mirror.export(store, root))
+        };
+        self.pattern.get_or_insert_with(export)
+    }
+}
+
+/// What can be drawn in the middle of a step.
+struct Paused<'a>(&'a mut Present, &'a Store);
+
+impl Scene for Paused<'_> {
+    fn generation(&self) -> &BigUint {
+        &self.0.generation
+    }
+
+    fn draw(&mut self, viewport: &Viewport) -> Result<Image, EngineError> {
+        Ok(canvas::draw_pattern(self.0.pattern(self.1), viewport))
+    }
+}
+
+/// Watches the clock, the memory and the attendant.
+fn overseer<'a>(
+    present: &'a mut Present,
+    attend: &'a mut Attendant<'_>,
+    most_bytes: u64,
+    deadline: Option<Instant>,
+) -> impl FnMut(&Store, u64) -> Result<(), Interruption> + 'a {
+    move |store, more_bytes| {
+        if store.bytes() + more_bytes > most_bytes {
+            Err(Interruption::Full)
+        } else if attend(&mut Paused(present, store)).is_break() {
+            Err(Interruption::Cancelled)
+        } else if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            Err(Interruption::TooSlow)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl HashLife {
+    /// `simd` is the instruction set, and `memory` the most bytes to use.
+    pub fn new(
+        document: &Document,
+        simd: fearless_simd::Level,
+        memory: u64,
+    ) -> Result<Self, EngineError> {
+        if !document.rule.grid.is_plane() {
+            return Err(EngineError::BoundedGrid);
+        } else if matches!(&document.cells, Cells::Soup(soup, _) if soup.area() > memory) {
+            // A soup's first step takes about a byte a cell.
+            return Err(EngineError::OutOfMemory(Kind::HashLife, memory));
+        }
+        let (generation, pattern) = (document.generation.clone(), Some(document.pattern()));
+        let present = Present { generation, pattern, root: None, mirror: Mirror::default() };
+        let (store, stride, scratch) = (Store::new(simd), Stride::default(), Default::default());
+        Ok(Self { memory, store, present, stride, scratch })
+    }
+
+    /// The rest of the memory is for collecting into.
+    fn working_memory(&self) -> u64 {
+        self.memory / 3 * 2
+    }
+
+    fn import(&mut self, attend: &mut Attendant<'_>) -> Result<Root, Interruption> {
+        let (pattern, most_bytes) =
+            (self.present.pattern(&self.store).clone(), self.working_memory());
+        let mut mirror = std::mem::take(&mut self.present.mirror);
+        let root = mirror.import(
+            &mut self.store,
+            &pattern,
+            &mut overseer(&mut self.present, attend, most_bytes, None),
+        )?;
+        (self.present.mirror, self.present.root) = (mirror, Some(root.clone()));
+        Ok(root)
+    }
+
+    fn step(
+        &mut self,
+        exponent: u32,
+        started: Instant,
+        attend: &mut Attendant<'_>,
+    ) -> Result<(), Interruption> {
+        let (most_bytes, deadline) =
+            (self.working_memory(), started.checked_add(self.stride.time_limit(exponent)));
+        let root = match self.present.root.clone() {
+            Some(root) => root,
+            None => self.import(attend).or_else(|interruption| {
+                // It may be earlier generations that fill the store.
+                (interruption == Interruption::Full).then_some(()).ok_or(interruption)?;
+                self.store = Store::new(self.store.simd);
+                self.import(attend)
+            })?,
+        };
+        let root = root.padded_for(exponent, &mut self.store);
+        let id = {
+            let overseer: &mut Overseer<'_> =
+                &mut overseer(&mut self.present, attend, most_bytes, deadline);
+            self.scratch.held.clear();
+            overseer(&self.store, 0)?;
+            Solver::new(&mut self.store, exponent, self.memory, &mut self.scratch, overseer)
+                .result(root.level, root.id)?
+        };
+        self.present.root =
+            Some(Root { id, level: root.level - 1, ..root }.trimmed(&mut self.store));
+        self.present.pattern = None;
+        self.present.generation += BigUint::ONE << exponent;
+        Ok(())
+    }
+
+    /// Keeps the pattern, the results that `held` names, and others up to `enough` bytes.
+    fn collect_garbage(
+        &mut self,
+        held: &[(u32, table::Id)],
+        enough: u64,
+        attend: &mut Attendant<'_>,
+    ) -> Result<(), Interruption> {
+        (self.store, self.present.root) = match self.present.root.clone() {
+            None => return Err(Interruption::Full),
+            Some(root) => {
+                let most_bytes = self.store.bytes() + self.memory - self.working_memory();
+                let overseer = &mut overseer(&mut self.present, attend, most_bytes, None);
+                let (store, root) = collector::collect(&self.store, &root, held, enough, overseer)?;
+                (store, Some(root))
+            }
+        };
+        self.present.mirror = Mirror::default();
+        hints::release_freed_memory();
+        Ok(())
+    }
+
+    /// Makes room after a step of 2^`exponent` generations ran out of it.
+    fn recover(&mut self, exponent: u32, attend: &mut Attendant<'_>) -> Result<(), Interruption> {
+        let held = std::mem::take(&mut self.scratch.held);
+        match self.collect_garbage(&held, self.memory / 6, attend) {
+            // The step itself needs too much.
+            Err(Interruption::Full) if Stride::can_shorten(exponent) => {
+                self.stride.shorten(exponent);
+                self.collect_garbage(&[], 0, attend)
+            }
+            Err(Interruption::Full) => self.collect_garbage(&held, 0, attend),
+            outcome => outcome,
+        }
+    }
+}
+
+impl Scene for HashLife {
+    fn generation(&self) -> &BigUint {
+        &self.present.generation
+    }
+
+    fn draw(&mut self, viewport: &Viewport) -> Result<Image, EngineError> {
+        Paused(&mut self.present, &self.store).draw(viewport)
+    }
+}
+
+impl Engine for HashLife {
+    fn kind(&self) -> Kind {
+        Kind::HashLife
+    }
+
+    fn advance(
+        &mut self,
+        target: &BigUint,
+        budget: Duration,
+        attend: &mut Attendant<'_>,
+    ) -> Result<(), EngineError> {
+        let (started, mut step_started) = (Instant::now(), Instant::now());
+        while self.generation() < target {
+            let lowest_digit = (target - self.generation()).trailing_zeros().unwrap_or(0);
+            let exponent = lowest_digit.min(self.stride.exponent().into()) as u32;
+            let outcome = match self.step(exponent, step_started, attend) {
+                Ok(()) => {
+                    self.stride.completed(
+                        exponent,
+                        std::mem::replace(&mut step_started, Instant::now()).elapsed(),
+                    );
+                    if started.elapsed() >= budget {
+                        break;
+                    }
+                    Ok(())
+                }
+                Err(Interruption::Full) => self.recover(exponent, attend),
+                interrupted => interrupted,
+            };
+            match outcome {
+                Ok(()) => {}
+                Err(Interruption::TooSlow) => {
+                    self.stride.shorten(exponent);
+                    step_started = Instant::now();
+                }
+                Err(Interruption::Cancelled) => break,
+                Err(Interruption::Full) => {
+                    return Err(EngineError::OutOfMemory(Kind::HashLife, self.memory));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError> {
+        let painted = self.present.pattern(&self.store).painted(brush, ink);
+        (self.present.pattern, self.present.root) = (Some(painted), None);
+        // Whatever was painted may be far less regular than what was there.
+        self.stride = Stride::default();
+        Ok(())
+    }
+
+    fn pattern(&mut self) -> Result<Pattern, EngineError> {
+        Ok(self.present.pattern(&self.store).clone())
+    }
+
+    fn pattern_in(&mut self, rect: &Rect) -> Result<Pattern, EngineError> {
+        Ok(self.present.pattern(&self.store).cropped(rect))
+    }
+
+    fn extent(&mut self) -> Result<Extent, EngineError> {
+        Ok(Extent::of(self.present.pattern(&self.store)))
+    }
+
+    fn memory(&self) -> u64 {
+        self.store.bytes()
+    }
+}

@@ -1,0 +1,164 @@
+//! All the nodes, level by level.
+
+use fearless_simd::dispatch;
+
+use super::table::{Entry, Growth, Id, Table};
+use crate::pattern::{BLOCK_LEVEL, Block};
+
+/// Marks in place of a result.
+pub const UNKNOWN: Id = Id::MAX;
+pub const PENDING: Id = Id::MAX - 1;
+
+/// North-west, north-east, south-west and south-east.
+pub type Quarters = [Id; 4];
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub quarters: Quarters,
+    /// The node's centre, one level down, after the generations that its level is set to.
+    pub result: Id,
+}
+
+impl Entry for Node {
+    type Key = Quarters;
+    const EMPTY: Self = Self { quarters: [0; 4], result: 0 };
+
+    #[inline(always)]
+    fn new(quarters: &Quarters) -> Self {
+        Self { quarters: *quarters, result: UNKNOWN }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Quarters {
+        &self.quarters
+    }
+
+    #[inline(always)]
+    fn hash(quarters: &Quarters) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(*quarters);
+        fold(north, south, 0).wrapping_mul(SALT)
+    }
+}
+
+/// A block with its rows in the order that the base case wants: 0, 8, 16, 24, 1, 9 and so on.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+pub struct Leaf(pub [[u32; 4]; 8]);
+
+impl Leaf {
+    pub fn of(block: &Block) -> Self {
+        Self(std::array::from_fn(|row| std::array::from_fn(|strip| block[8 * strip + row])))
+    }
+
+    pub fn block(&self) -> Block {
+        std::array::from_fn(|y| self.0[y % 8][y / 8])
+    }
+}
+
+impl Entry for Leaf {
+    type Key = Self;
+    const EMPTY: Self = Self([[0; 4]; 8]);
+
+    #[inline(always)]
+    fn new(leaf: &Self) -> Self {
+        *leaf
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash(leaf: &Self) -> u64 {
+        let pairs: [[u64; 2]; 8] = bytemuck::cast(leaf.0);
+        let sum = (0..).zip(pairs).fold(0_u64, |sum, (i, [a, b])| sum.wrapping_add(fold(a, b, i)));
+        sum.wrapping_mul(SALT)
+    }
+}
+
+/// 2^64 over the golden ratio.
+const SALT: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Mixes two words, differently for each `place`.
+#[inline(always)]
+fn fold(a: u64, b: u64, place: u64) -> u64 {
+    let salt = |n: u64| SALT.wrapping_mul(n).rotate_left(29).wrapping_mul(SALT);
+    let product = u128::from(a ^ salt(2 * place + 1)) * u128::from(b ^ salt(2 * place + 2));
+    product as u64 ^ (product >> 64) as u64
+}
+
+pub struct Level {
+    pub table: Table<Node>,
+    /// The results here are 2^this generations on.
+    pub exponent: u32,
+}
+
+pub struct Store {
+    /// The instruction set to work on it with.
+    pub simd: fearless_simd::Level,
+    pub leaves: Table<Leaf>,
+    /// From the level above the leaves.
+    levels: Vec<Level>,
+}
+
+impl Store {
+    pub fn new(simd: fearless_simd::Level) -> Self {
+        Self { simd, leaves: Table::new(), levels: Vec::new() }
+    }
+
+    /// Makes sure that levels up to this one exist.
+    pub fn reach(&mut self, level: u32) {
+        while self.levels.len() < (level - BLOCK_LEVEL) as usize {
+            self.levels.push(Level { table: Table::new(), exponent: 0 });
+        }
+    }
+
+    #[inline(always)]
+    pub fn level(&mut self, level: u32) -> &mut Level {
+        &mut self.levels[(level - BLOCK_LEVEL - 1) as usize]
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self, level: u32) -> &[Node] {
+        &self.levels[(level - BLOCK_LEVEL - 1) as usize].table.entries
+    }
+
+    pub fn top_level(&self) -> u32 {
+        BLOCK_LEVEL + self.levels.len() as u32
+    }
+
+    pub fn exponent(&self, level: u32) -> u32 {
+        self.levels[(level - BLOCK_LEVEL - 1) as usize].exponent
+    }
+
+    pub fn quarters(&self, level: u32, id: Id) -> Quarters {
+        self.nodes(level)[id as usize].quarters
+    }
+
+    pub fn len(&self, level: u32) -> usize {
+        if level == BLOCK_LEVEL { self.leaves.entries.len() } else { self.nodes(level).len() }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.leaves.bytes() + self.levels.iter().map(|level| level.table.bytes()).sum::<usize>())
+            as u64
+    }
+
+    pub fn leaf(&mut self, leaf: &Leaf) -> Id {
+        intern_growing(self.simd, &mut self.leaves, leaf)
+    }
+
+    pub fn node(&mut self, level: u32, quarters: Quarters) -> Id {
+        self.reach(level);
+        intern_growing(self.simd, &mut self.level(level).table, &quarters)
+    }
+}
+
+fn intern_growing<T: Entry>(simd: fearless_simd::Level, table: &mut Table<T>, key: &T::Key) -> Id {
+    if let Some(bytes) = table.growth_needed(1) {
+        let mut growth = Growth::new(bytes);
+        while !dispatch!(simd, simd => table.grow(simd, &mut growth)) {}
+    }
+    dispatch!(simd, simd => table.intern(simd, key))
+}

@@ -1,0 +1,35 @@
+//! Three-input gates, which AVX-512 does in one instruction.
+
+use fearless_simd::{Simd, SimdInt};
+
+/// A formula in three vectors. Left to itself, the compiler regroups a circuit into more gates.
+macro_rules! gate {
+    ($a:ident, $b:ident, $c:ident => $formula:expr) => {{
+        const TABLE: i32 = {
+            let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
+            $formula & 0xff
+        };
+        match $crate::engine::simd::gate::ternary::<TABLE, _, _>($a, $b, $c) {
+            Some(result) => result,
+            None => $formula,
+        }
+    }};
+}
+
+pub(super) use gate;
+
+/// The gate with this truth table, if the processor has an instruction for it.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables, reason = "no safe wrapper takes the table as a constant")]
+pub fn ternary<const TABLE: i32, S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> Option<V> {
+    #[cfg(target_arch = "x86_64")]
+    if size_of::<V>() == 64 && a.token().level().as_avx512().is_some() {
+        use std::{arch::x86_64::_mm512_ternarylogic_epi32, mem::transmute_copy as cast};
+        // SAFETY: the token proves that the processor has AVX-512. A vector of this size is 64
+        // bytes of integers and that token, which takes no room.
+        return Some(unsafe {
+            cast(&_mm512_ternarylogic_epi32::<TABLE>(cast(&a), cast(&b), cast(&c)))
+        });
+    }
+    None
+}

@@ -1,0 +1,47 @@
+//! Hints to the processor and the system, against cache and TLB misses.
+
+#![allow(unsafe_code, reason = "the standard library has none of these")]
+
+/// Starts fetching `slice[index]` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(slice: &[T], index: usize) {
+    for line in 0..size_of::<T>().div_ceil(64) {
+        prefetch_line(slice.as_ptr().wrapping_add(index).wrapping_byte_add(64 * line));
+    }
+}
+
+#[inline(always)]
+#[allow(unused_variables, reason = "some processors have no such instruction")]
+fn prefetch_line<T>(address: *const T) {
+    // SAFETY: a prefetch has no effect that a program can see, whatever the address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    // SAFETY: as above.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+}
+
+/// Gives freed memory back to the system, where the allocator would keep it.
+pub fn release_freed_memory() {
+    // SAFETY: it has no preconditions, and touches only memory that is free.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Asks for a large vector's memory in 2 MiB pages, where the system gives them only on request.
+#[allow(unused_variables, clippy::ptr_arg, reason = "it covers the spare capacity, on Linux alone")]
+pub fn use_huge_pages<T>(vector: &Vec<T>) {
+    #[cfg(target_os = "linux")]
+    if let bytes @ 0x40_0000.. = vector.capacity() * size_of::<T>() {
+        let lead = vector.as_ptr().addr() % 4096;
+        let start = vector.as_ptr().wrapping_byte_sub(lead).cast_mut().cast();
+        // SAFETY: this advice changes neither the contents of memory nor who may use it.
+        unsafe { libc::madvise(start, lead + bytes, libc::MADV_HUGEPAGE) };
+    }
+}
