@@ -18,7 +18,7 @@ fn drawing(criterion: &mut Criterion) {
     }
     let mut group = criterion.benchmark_group("draw");
     for (name, kind, input) in jobs {
-        let document = input.load(None).expect("it is readable").document;
+        let document = input.load(&Default::default()).expect("it is readable").document;
         let Ok(mut engine) = machine.start(Choice::Pinned(kind), &document) else { continue };
         let bounds = engine.extent().expect("it fits").bounds.expect("it is not empty");
         let centre = (&bounds.corner + &bounds.end()).map(|n| n / 2);

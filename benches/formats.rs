@@ -18,13 +18,13 @@ fn rle(criterion: &mut Criterion) {
         let mut text = Vec::new();
         let write = |text: &mut Vec<u8>| {
             text.clear();
-            format::rle::write(&document, text).expect("it is small enough");
+            format::Format::Rle.write(&document, text).expect("it is small enough");
         };
         write(&mut text);
         group.throughput(Throughput::Bytes(text.len() as u64));
         group.bench_function(format!("write/{name}"), |bencher| bencher.iter(|| write(&mut text)));
         group.bench_function(format!("read/{name}"), |bencher| {
-            bencher.iter(|| format::read(&text, None).expect("it is ours"));
+            bencher.iter(|| format::read(&text, &Default::default()).expect("it is ours"));
         });
     }
 }

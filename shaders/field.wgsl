@@ -1,4 +1,5 @@
-// Draws the newest shades where the camera now puts them, with the grid and the world's edge.
+// Draws the newest shades where the camera now puts them, over any marks, with the grid and
+// the world's edge.
 // Positions are in pixels of the whole target.
 
 struct Field {
@@ -7,30 +8,41 @@ struct Field {
     newborn: vec4f,
     trail: vec4f,
     grid: vec4f,
+    envelope: vec4f,
+    mark: vec4f,
     // Left, top, right and bottom of a bounded grid.
     world: vec4f,
-    // The top-left of the shades, and of a cell whose coordinates are multiples of ten.
-    image_corner: vec2f,
+    // The cells, the envelope and the marks.
+    layers: array<Layer, 3>,
+    // The top-left of a cell whose coordinates are multiples of ten.
     grid_corner: vec2f,
-    image_pixel_size: f32,
     cell_size: f32,
     grid_strength: f32,
-    // 1 if a pixel of the shades is one cell.
+    // 1 if a pixel of the cells' shades is one cell.
     single_cells: u32,
 }
 
+struct Layer {
+    corner: vec2f,
+    pixel_size: f32,
+    // 0 if it is not there.
+    strength: f32,
+}
+
 @group(0) @binding(0) var<uniform> field: Field;
-@group(0) @binding(1) var shades: texture_2d<f32>;
-@group(0) @binding(2) var linear: sampler;
+@group(0) @binding(1) var linear: sampler;
+@group(0) @binding(2) var cells: texture_2d<f32>;
+@group(0) @binding(3) var envelope: texture_2d<f32>;
+@group(0) @binding(4) var marks: texture_2d<f32>;
 
 // The mean over one screen pixel: sharp within a cell, blended only across its edge.
-fn shade_at(position: vec2f) -> vec3f {
-    let at = (position - field.image_corner) / field.image_pixel_size;
+fn shade_at(shades: texture_2d<f32>, layer: Layer, position: vec2f) -> vec3f {
+    let at = (position - layer.corner) / layer.pixel_size;
     let edge = round(at);
-    let sharpened = edge + clamp((at - edge) * max(field.image_pixel_size, 1.0), vec2f(-0.5), vec2f(0.5));
+    let sharpened = edge + clamp((at - edge) * max(layer.pixel_size, 1.0), vec2f(-0.5), vec2f(0.5));
     let size = vec2f(textureDimensions(shades));
     let inside = all(at >= vec2f(0.0)) && all(at < size);
-    return textureSampleLevel(shades, linear, sharpened / size, 0.0).rgb * f32(inside);
+    return textureSampleLevel(shades, linear, sharpened / size, 0.0).rgb * f32(inside) * layer.strength;
 }
 
 // 1 on the last pixel before each line of a grid with this spacing, in either direction.
@@ -42,11 +54,15 @@ fn on_line(position: vec2f, spacing: f32) -> f32 {
 @fragment
 fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
     let position = fragment_position.xy;
-    let shade = shade_at(position);
+    let shade = shade_at(cells, field.layers[0], position);
     var colour = field.background;
+    if field.layers[1].strength > 0.0 {
+        colour = mix(colour, field.envelope, min(2.0 * shade_at(envelope, field.layers[1], position).r, 1.0));
+        colour = mix(colour, field.mark, shade_at(marks, field.layers[2], position).r);
+    }
     if field.single_cells == 1u {
-        colour += (field.trail - field.background) * 0.8 * shade.b
-            + (field.live - field.background) * shade.r
+        colour += (field.trail - colour) * 0.8 * shade.b
+            + (field.live - colour) * shade.r
             + (field.newborn - field.live) * shade.g;
     } else {
         colour = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));

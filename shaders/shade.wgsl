@@ -5,8 +5,8 @@ struct Shading {
     // Added to a pixel's position to find it in `previous`.
     offset: vec2i,
     full: f32,
-    // 1 if a pixel is one cell.
-    single_cells: u32,
+    // A pixel is 2^this cells wide.
+    shift: u32,
     // 1 if generations have passed since `previous`.
     advanced: u32,
     // What is left of a trail after that.
@@ -17,18 +17,34 @@ struct Shading {
 @group(0) @binding(1) var counts: texture_2d<u32>;
 @group(0) @binding(2) var previous: texture_2d<f32>;
 
-// The faintest that a pixel with any life is, so that a lone glider shows.
-const FAINTEST = 0.3;
+// The faintest that a pixel with any life is, and how bright it is when nothing is beside it.
+const FAINTEST = 0.2;
+const LONELY = 0.85;
 // The density that is drawn as fully alive. Only a new soup and a few agars exceed it.
 const BRIGHTEST_DENSITY = 0.6;
+
+fn is_empty(pixel: vec2i) -> f32 {
+    return f32(textureLoad(counts, clamp(pixel, vec2i(0), vec2i(textureDimensions(counts)) - 1), 0).x == 0u);
+}
+
+// Half linear, which gives a soup its texture, and half logarithmic, which does so for machinery.
+fn shade_of_density(pixel: vec2i, count: u32) -> f32 {
+    let density = min(f32(count) / shading.full / BRIGHTEST_DENSITY, 1.0);
+    let octaves = min(2.0 * f32(shading.shift), 11.0);
+    let logarithmic = max(1.0 + log2(max(density, 1e-9)) / octaves, 0.0);
+    let shade = mix(FAINTEST, 1.0, 0.6 * density + 0.4 * logarithmic * logarithmic);
+    // A lone glider must show however far out the view is.
+    let empty_sides = is_empty(pixel + vec2i(1, 0)) + is_empty(pixel - vec2i(1, 0))
+        + is_empty(pixel + vec2i(0, 1)) + is_empty(pixel - vec2i(0, 1));
+    return select(0.0, max(shade, LONELY * empty_sides / 4.0), count > 0u);
+}
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
     let count = textureLoad(counts, pixel, 0).x;
-    if shading.single_cells == 0u {
-        let density = min(f32(count) / shading.full / BRIGHTEST_DENSITY, 1.0);
-        return vec4f(select(0.0, mix(FAINTEST, 1.0, density), count > 0u), 0.0, 0.0, 1.0);
+    if shading.shift > 0u {
+        return vec4f(shade_of_density(pixel, count), 0.0, 0.0, 1.0);
     }
     let alive = f32(count > 0u);
     let earlier = pixel + shading.offset;

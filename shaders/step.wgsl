@@ -3,7 +3,8 @@
 // Each of 32 invocations holds a strip of 8 rows. The rows are named fields and not an array,
 // because an array that a compiler fails to unroll goes to scratch memory.
 //
-// params: first = where this slice starts in `listed`, a = generations.
+// params: first = where this slice starts in `listed`, a = generations, b = a bit for each
+// generation, set if empty space is alive then.
 
 const WINDOW_STRIPS = 32u;
 const HALO = 16;
@@ -12,15 +13,15 @@ struct Strip {
     r0: Row, r1: Row, r2: Row, r3: Row, r4: Row, r5: Row, r6: Row, r7: Row,
 }
 
-struct Sums {
-    lo: Sum,
-    hi: Sum,
+struct Triples {
+    lo: Triple,
+    hi: Triple,
 }
 
-// The sums of the rows just outside a strip.
+// The rows just outside a strip.
 struct Beyond {
-    above: Sums,
-    below: Sums,
+    above: Triples,
+    below: Triples,
 }
 
 struct TwoRows {
@@ -30,35 +31,32 @@ struct TwoRows {
 
 var<workgroup> found: atomic<u32>;
 
-fn sums_of(row: Row) -> Sums {
-    return Sums(
-        sum_of(vec4u(row.hi.w << 1u, row.lo.xyz), row.lo, vec4u(row.lo.yzw, row.hi.x)),
-        sum_of(vec4u(row.lo.w, row.hi.xyz), row.hi, vec4u(row.hi.yzw, row.lo.x >> 1u)),
+fn triples_of(row: Row) -> Triples {
+    return Triples(
+        triple_of(vec4u(row.hi.w << 1u, row.lo.xyz), row.lo, vec4u(row.lo.yzw, row.hi.x)),
+        triple_of(vec4u(row.lo.w, row.hi.xyz), row.hi, vec4u(row.hi.yzw, row.lo.x >> 1u)),
     );
 }
 
-// `b` and `c` are the sums of the two rows, and `a` and `d` those of the rows round them.
-fn next_rows(upper: Row, lower: Row, a: Sums, b: Sums, c: Sums, d: Sums) -> TwoRows {
-    let lo = pair_of(b.lo, c.lo);
-    let hi = pair_of(b.hi, c.hi);
-    return TwoRows(
-        Row(next_cells(upper.lo, lo, a.lo), next_cells(upper.hi, hi, a.hi)),
-        Row(next_cells(lower.lo, lo, d.lo), next_cells(lower.hi, hi, d.hi)),
-    );
+// `b` and `c` are of the two rows, and `a` and `d` of the rows round them.
+fn next_rows(upper: Row, lower: Row, a: Triples, b: Triples, c: Triples, d: Triples) -> TwoRows {
+    let lo = next_two(upper.lo, lower.lo, a.lo, b.lo, c.lo, d.lo);
+    let hi = next_two(upper.hi, lower.hi, a.hi, b.hi, c.hi, d.hi);
+    return TwoRows(Row(lo[0], hi[0]), Row(lo[1], hi[1]));
 }
 
 fn next_strip(s: Strip, beyond: Beyond) -> Strip {
-    let s0 = sums_of(s.r0);
-    let s1 = sums_of(s.r1);
-    let s2 = sums_of(s.r2);
+    let s0 = triples_of(s.r0);
+    let s1 = triples_of(s.r1);
+    let s2 = triples_of(s.r2);
     let a = next_rows(s.r0, s.r1, beyond.above, s0, s1, s2);
-    let s3 = sums_of(s.r3);
-    let s4 = sums_of(s.r4);
+    let s3 = triples_of(s.r3);
+    let s4 = triples_of(s.r4);
     let b = next_rows(s.r2, s.r3, s1, s2, s3, s4);
-    let s5 = sums_of(s.r5);
-    let s6 = sums_of(s.r6);
+    let s5 = triples_of(s.r5);
+    let s6 = triples_of(s.r6);
     let c = next_rows(s.r4, s.r5, s3, s4, s5, s6);
-    let d = next_rows(s.r6, s.r7, s5, s6, sums_of(s.r7), beyond.below);
+    let d = next_rows(s.r6, s.r7, s5, s6, triples_of(s.r7), beyond.below);
     return Strip(a.upper, a.lower, b.upper, b.lower, c.upper, c.lower, d.upper, d.lower);
 }
 
@@ -66,6 +64,22 @@ fn masked_strip(s: Strip, m: Mask) -> Strip {
     return Strip(
         masked(s.r0, m, 0), masked(s.r1, m, 1), masked(s.r2, m, 2), masked(s.r3, m, 3),
         masked(s.r4, m, 4), masked(s.r5, m, 5), masked(s.r6, m, 6), masked(s.r7, m, 7),
+    );
+}
+
+fn flipped(row: Row, bits: vec4u) -> Row {
+    return Row(row.lo ^ bits, row.hi ^ bits);
+}
+
+// Tiles hold the cells that differ from the background. This converts to true cells, and back.
+fn against_background(s: Strip, generation: u32) -> Strip {
+    if !BIRTH_ON_ZERO {
+        return s;
+    }
+    let b = vec4u(0u - ((params.b >> generation) & 1u));
+    return Strip(
+        flipped(s.r0, b), flipped(s.r1, b), flipped(s.r2, b), flipped(s.r3, b),
+        flipped(s.r4, b), flipped(s.r5, b), flipped(s.r6, b), flipped(s.r7, b),
     );
 }
 
@@ -129,16 +143,17 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
     let window = vec4i(-HALO, -HALO, TILE_SIDE + HALO, TILE_SIDE + HALO);
     let within_walls = mask_of(select(window, place.inside, walled), top);
 
-    var cells = load_strip(place, top);
+    var cells = against_background(load_strip(place, top), 0u);
     for (var generation = 0u; generation < params.a; generation++) {
         cells = next_strip(cells, exchange(invocation, cells.r0, cells.r7));
         if WALLED && walls != 0u {
-            cells = masked_strip(cells, within_walls);
+            let stored = against_background(cells, generation + 1u);
+            cells = against_background(masked_strip(stored, within_walls), generation + 1u);
         }
     }
 
     if top >= 0 && top < TILE_SIDE {
-        let core = masked_strip(cells, mask_of(place.inside, top));
+        let core = masked_strip(against_background(cells, params.a), mask_of(place.inside, top));
         let bits = replace_strip(slot, u32(top), core);
         let changed = regions(bits.x, top, place.at_edge);
         let occupied = regions(bits.y, top, place.at_edge);

@@ -32,6 +32,6 @@ fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
         return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
     let setup = &arguments.setup;
-    let (input, rule) = (arguments.input()?, setup.rule()?);
-    app::run(app::Launch { input, rule, engine: setup.engine, machine: setup.machine() })
+    let (input, options) = (arguments.input()?, setup.options()?);
+    app::run(app::Launch { input, options, engine: setup.engine, machine: setup.machine() })
 }

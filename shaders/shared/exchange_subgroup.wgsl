@@ -21,21 +21,18 @@ fn strip_of(invocation: Invocation) -> u32 {
     return invocation.subgroup * lanes(invocation) + invocation.lane;
 }
 
-fn shuffled(sums: Sums, lane: u32) -> Sums {
-    return Sums(
-        Sum(subgroupShuffle(sums.lo.ones, lane), subgroupShuffle(sums.lo.twos, lane)),
-        Sum(subgroupShuffle(sums.hi.ones, lane), subgroupShuffle(sums.hi.twos, lane)),
-    );
+fn shuffled(triples: Triples, lane: u32) -> Triples {
+    return Triples(shuffled_triple(triples.lo, lane), shuffled_triple(triples.hi, lane));
 }
 
 // The first and last strips get wrong rows, which spoil only halo that is thrown away.
 fn exchange(invocation: Invocation, top: Row, bottom: Row) -> Beyond {
     let last = lanes(invocation) - 1u;
     let lane = invocation.lane;
-    var above = shuffled(sums_of(bottom), (lane - 1u) & last);
-    var below = shuffled(sums_of(top), (lane + 1u) & last);
+    var above = shuffled(triples_of(bottom), (lane - 1u) & last);
+    var below = shuffled(triples_of(top), (lane + 1u) & last);
     if invocation.subgroups > 1u {
-        // One store and one load serve both ends. Rows are half the size of their sums.
+        // One store and one load serve both ends. Rows are smaller than their triples.
         let is_first = lane == 0u;
         let at_end = is_first || lane == last;
         let end = 2u * invocation.subgroup + u32(!is_first);
@@ -44,7 +41,7 @@ fn exchange(invocation: Invocation, top: Row, bottom: Row) -> Beyond {
         }
         workgroupBarrier();
         if at_end {
-            let facing = sums_of(ends[select(end + 1u, end - 1u, is_first) & (2u * invocation.subgroups - 1u)]);
+            let facing = triples_of(ends[select(end + 1u, end - 1u, is_first) & (2u * invocation.subgroups - 1u)]);
             if is_first {
                 above = facing;
             } else {

@@ -20,5 +20,5 @@ fn exchange(invocation: Invocation, top: Row, bottom: Row) -> Beyond {
     let above = bottoms[(strip - 1u) % WINDOW_STRIPS];
     let below = tops[(strip + 1u) % WINDOW_STRIPS];
     workgroupBarrier();
-    return Beyond(sums_of(above), sums_of(below));
+    return Beyond(triples_of(above), triples_of(below));
 }

@@ -63,7 +63,7 @@ pub fn standard_jobs(machine: &Machine, choice: Choice) -> Vec<(Kind, Workload)>
         for (side, torus, population) in SOUPS.into_iter().filter(suits) {
             let soup = Soup { width: side, height: side, seed: 1 };
             let grid = if torus { Grid::torus(side, side) } else { Grid::default() };
-            let document = Document::soup(soup, Rule { grid });
+            let document = Document::soup(soup, Rule::default().on(grid));
             let workload = Workload::new(&soup.to_string(), document, 1000_u32.into());
             jobs.push((
                 engine,

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
-use super::{App, Side, dialogs::Dialog, field::Tool, files::Departure};
+use super::{App, Side, dialogs::Dialog, field::Tool, files::Departure, rule_form::RuleForm};
 use crate::{
     editor::Speed,
     engine::{Choice, Kind},
@@ -41,6 +41,7 @@ commands! {
         NewSoup "New random soup…" CTRL_SHIFT N;
         Open "Open…" CTRL O;
         OpenTyped "Open a typed path…" CTRL L;
+        OpenClipboard "Open the clipboard" CTRL_SHIFT O;
         Save "Save" CTRL S;
         SaveAs "Save as…" CTRL_SHIFT S;
         Quit "Quit" CTRL Q;
@@ -52,6 +53,7 @@ commands! {
         Back "Previous generation" BARE Backspace;
         GoTo "Go to generation" CTRL G;
         Reset "Reset" CTRL R;
+        ChooseRule "Rule and grid…" CTRL U;
         Faster "Faster" BARE Plus | BARE Equals;
         Slower "Slower" BARE Minus;
         Cancel "Cancel" BARE Escape;
@@ -139,10 +141,11 @@ impl App {
     pub(super) fn execute(&mut self, command: Command, ctx: &egui::Context) {
         let notch = self.editor.speed().notch();
         match command {
-            Command::New => self.depart(Departure::Open(Input::Empty, None)),
+            Command::New => self.depart(Departure::open(Input::Empty)),
             Command::NewSoup => self.dialog = Some(Dialog::Soup),
             Command::Open => self.choose_file_to_open(ctx),
             Command::OpenTyped => self.dialog = Some(Dialog::OpenPath(String::new())),
+            Command::OpenClipboard => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Command::Save => self.save(ctx),
             Command::SaveAs => self.choose_file_to_save(ctx),
             Command::Quit => self.depart(Departure::Quit),
@@ -154,6 +157,9 @@ impl App {
             Command::Back => self.editor.back(),
             Command::GoTo => self.generation_field.focus(),
             Command::Reset => self.editor.reset(),
+            Command::ChooseRule => {
+                self.dialog = Some(Dialog::Rule(RuleForm::new(self.editor.rule())))
+            }
             Command::Faster => self.editor.set_speed(Speed::at_notch(notch + 1)),
             Command::Slower => self.editor.set_speed(Speed::at_notch(notch.saturating_sub(1))),
             Command::Cancel => {

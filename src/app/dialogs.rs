@@ -4,27 +4,29 @@ use std::path::PathBuf;
 
 use egui::{Key, RichText, Ui};
 
-use super::{App, commands::MENUS, files::Departure, style};
-use crate::{
-    library::Input,
-    numbers::grouped,
-    pattern::Soup,
-    rule::{Grid, Rule},
+use super::{
+    App,
+    commands::MENUS,
+    files::Departure,
+    rule_form::{RuleForm, Surface},
+    style,
 };
+use crate::{format::Options, library::Input, numbers::grouped, pattern::Soup};
 
 pub enum Dialog {
     Soup,
     OpenPath(String),
     SavePath(String),
+    Rule(RuleForm),
+    /// Which pattern of a zip file.
+    Member {
+        input: Input,
+        options: Options,
+        names: Vec<String>,
+        filter: String,
+    },
     Unsaved,
     Keys,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Surface {
-    Plane,
-    Torus,
-    Board,
 }
 
 pub struct SoupForm {
@@ -57,6 +59,14 @@ impl App {
                 Dialog::Soup => self.ask_for_soup(ui),
                 Dialog::OpenPath(text) => self.ask_what_to_open(ui, text),
                 Dialog::SavePath(text) => self.ask_where_to_save(ui, text),
+                Dialog::Rule(form) => self.ask_for_rule(ui, form),
+                Dialog::Member { input, options, names, filter } => {
+                    let (answer, member) = ask_for_member(ui, names, filter);
+                    if member.is_some() {
+                        self.editor.open(input.clone(), Options { member, ..options.clone() });
+                    }
+                    answer
+                }
                 Dialog::Unsaved => self.ask_about_unsaved_work(ui),
                 Dialog::Keys => show_keys(ui),
             }
@@ -94,23 +104,26 @@ impl App {
             let label = ui.label("Seed");
             ui.add(egui::DragValue::new(&mut soup.seed)).labelled_by(label.id);
             ui.end_row();
-            ui.label("Edges");
-            ui.horizontal(|ui| {
-                ui.selectable_value(surface, Surface::Plane, "Unbounded");
-                ui.selectable_value(surface, Surface::Torus, "Wrap round");
-                ui.selectable_value(surface, Surface::Board, "Dead");
-            });
+            surface.choose(ui);
         });
         let answer = buttons(ui, "Create", true);
         if answer == Answer::Accepted {
-            let grid = match surface {
-                Surface::Plane => Grid::default(),
-                Surface::Torus => Grid::torus(soup.width, soup.height),
-                Surface::Board => Grid::board(soup.width, soup.height),
-            };
-            let departure = Departure::Open(Input::Soup(*soup), Some(Rule { grid }));
+            let rule = Some(self.editor.rule().on(surface.grid([soup.width, soup.height])));
+            let departure = Departure::Open(Input::Soup(*soup), Options { rule, member: None });
             soup.seed = soup.seed.wrapping_add(1);
             self.depart(departure);
+        }
+        answer
+    }
+
+    fn ask_for_rule(&mut self, ui: &mut Ui, form: &mut RuleForm) -> Answer {
+        let chosen = form.show(ui, self.editor.status().extent.bounds.as_ref());
+        let cuts = chosen.is_some_and(|(_, cuts)| cuts);
+        let answer = buttons(ui, if cuts { "Cut and apply" } else { "Apply" }, chosen.is_some());
+        if let Some((rule, _)) =
+            chosen.filter(|(rule, _)| answer == Answer::Accepted && *rule != self.editor.rule())
+        {
+            self.editor.set_rule(rule);
         }
         answer
     }
@@ -122,7 +135,7 @@ impl App {
         let input = input.filter(|input| *input != Input::StandardInput && !text.trim().is_empty());
         let answer = buttons(ui, "Open", input.is_some());
         if let (Answer::Accepted, Some(input)) = (&answer, input) {
-            self.depart(Departure::Open(input, None));
+            self.depart(Departure::open(input));
         }
         answer
     }
@@ -150,7 +163,7 @@ impl App {
 
     fn ask_about_unsaved_work(&mut self, ui: &mut Ui) -> Answer {
         ui.heading("Save your changes?");
-        ui.label(format!("What you drew on “{}” is not saved.", self.editor.title()));
+        ui.label(format!("Your changes to “{}” are not saved.", self.editor.title()));
         let mut discard = false;
         let answer =
             buttons_with(ui, "Save", true, |ui| discard = ui.button("Don't save").clicked());
@@ -161,6 +174,40 @@ impl App {
             self.save(ui.ctx());
         }
         answer
+    }
+}
+
+fn ask_for_member(ui: &mut Ui, names: &[String], filter: &mut String) -> (Answer, Option<String>) {
+    ui.heading(format!("Choose one of {} patterns", grouped(names.len())));
+    let label = ui.label("Search");
+    let search = ui.add(egui::TextEdit::singleline(filter).margin(6).desired_width(f32::INFINITY));
+    if ui.memory(|memory| memory.focused().is_none()) && !search.lost_focus() {
+        search.request_focus();
+    }
+    search.labelled_by(label.id);
+    let wanted = filter.to_lowercase();
+    let found: Vec<_> = names.iter().filter(|name| name.to_lowercase().contains(&wanted)).collect();
+    let mut chosen = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().max_height(240.0).auto_shrink([false, true]).show_rows(
+            ui,
+            24.0,
+            found.len(),
+            |ui, rows| {
+                for name in &found[rows] {
+                    let row = egui::Button::selectable(false, *name)
+                        .truncate()
+                        .min_size(egui::vec2(0.0, 24.0));
+                    chosen = chosen.or(ui.add(row).clicked().then_some(*name));
+                }
+            },
+        );
+    });
+    match (buttons(ui, "Open", found.len() == 1), chosen) {
+        (Answer::Accepted, None) => (Answer::Accepted, Some(found[0].clone())),
+        (answer, None) => (answer, None),
+        (_, Some(name)) => (Answer::Accepted, Some(name.clone())),
     }
 }
 

@@ -7,15 +7,24 @@ use std::{
 };
 
 use super::{App, dialogs::Dialog};
-use crate::{library::Input, rule::Rule};
+use crate::{
+    format::{Format, Options},
+    library::Input,
+};
 
 /// Nobody cancels a dialog this quickly: the desktop has none to show.
 const NO_DIALOG: Duration = Duration::from_millis(400);
 
 /// Something that ends the open work.
 pub enum Departure {
-    Open(Input, Option<Rule>),
+    Open(Input, Options),
     Quit,
+}
+
+impl Departure {
+    pub fn open(input: Input) -> Self {
+        Self::Open(input, Options::default())
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +73,7 @@ impl App {
 
     pub(super) fn depart_now(&mut self) {
         match self.files.departure.take() {
-            Some(Departure::Open(input, rule)) => self.editor.open(input, rule),
+            Some(Departure::Open(input, options)) => self.editor.open(input, options),
             Some(Departure::Quit) => self.files.has_quit = true,
             None => {}
         }
@@ -110,8 +119,17 @@ impl App {
             self.editor.title().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-").into()
         };
         let path = self.editor.file().map_or_else(from_title, PathBuf::from);
-        let is_macrocell = path.to_string_lossy().trim_end_matches(".gz").ends_with(".mc");
-        if is_macrocell { path } else { path.with_extension("rle") }
+        // Other formats would lose the position, the generation or the rule.
+        let keeps_all =
+            matches!(Format::of(&path), Ok((Format::Macrocell, _) | (Format::Rle, true)));
+        let path = if keeps_all { path } else { path.with_extension("rle") };
+        match path
+            .file_name()
+            .filter(|_| self.editor.has_marks() && self.editor.saved_as().is_none())
+        {
+            Some(name) => path.with_file_name(format!("live-{}", name.display())),
+            None => path,
+        }
     }
 
     /// Takes dropped and chosen files, and departs once nothing stands in the way.
@@ -119,7 +137,7 @@ impl App {
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped {
-            self.depart(Departure::Open(Input::File(path), None));
+            self.depart(Departure::open(Input::File(path)));
         }
         if let Some(Chooser { saving, answer }) = &self.files.chooser
             && let (saving, Ok((path, open_for))) = (*saving, answer.try_recv())
@@ -128,7 +146,7 @@ impl App {
             self.files.typed_paths = path.is_none() && open_for < NO_DIALOG;
             match (path, saving) {
                 (Some(path), true) => self.editor.save(path),
-                (Some(path), false) => self.depart(Departure::Open(Input::File(path), None)),
+                (Some(path), false) => self.depart(Departure::open(Input::File(path))),
                 (None, true) if self.files.typed_paths => self.choose_file_to_save(ctx),
                 (None, false) if self.files.typed_paths => self.choose_file_to_open(ctx),
                 (None, _) => self.files.forget_departure(),

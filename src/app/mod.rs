@@ -7,6 +7,7 @@ mod files;
 mod icons;
 mod notice;
 mod panels;
+mod rule_form;
 mod shell;
 mod style;
 mod view;
@@ -16,9 +17,9 @@ pub use shell::run;
 use crate::{
     editor::{Editor, Update},
     engine::{Choice, Machine},
+    format::Options,
     library::Input,
     render::{Camera, FieldRenderer, Look},
-    rule::Rule,
 };
 use commands::Command;
 use notice::Notice;
@@ -27,7 +28,7 @@ use notice::Notice;
 #[derive(Default)]
 pub struct Launch {
     pub input: Option<Input>,
-    pub rule: Option<Rule>,
+    pub options: Options,
     pub engine: Choice,
     pub machine: Machine,
 }
@@ -70,7 +71,7 @@ impl App {
         let wake = move || waker.request_repaint_after(std::time::Duration::from_nanos(1));
         let mut editor = Editor::new(&launch.machine, launch.engine, wake)?;
         let welcome = launch.input.is_none();
-        editor.open(launch.input.unwrap_or(Input::GosperGun), launch.rule);
+        editor.open(launch.input.unwrap_or(Input::GosperGun), launch.options);
         if welcome {
             editor.run();
         }
@@ -128,7 +129,7 @@ impl App {
     /// One frame.
     pub fn show(&mut self, ui: &mut egui::Ui) {
         let ctx = &ui.ctx().clone();
-        self.take_updates();
+        self.take_updates(ctx);
         self.take_keys(ctx);
         self.attend_to_files(ctx);
         self.show_panels(ui);
@@ -143,22 +144,43 @@ impl App {
         self.editor.is_running() || self.editor.status().jump.is_some()
     }
 
-    fn take_updates(&mut self) {
+    fn take_updates(&mut self, ctx: &egui::Context) {
+        let mut grid = self.editor.rule().grid;
         for update in self.editor.updates() {
             match update {
                 Update::Opened(bounds) => {
                     self.renderer.clear();
-                    self.view.frame_new_pattern(bounds, self.editor.rule().grid);
+                    grid = self.editor.rule().grid;
+                    self.view.frame_new_pattern(bounds, grid);
                     self.notice.take_if(|notice| notice.is_error());
                 }
                 Update::Frame(image) => {
                     let generation = &self.editor.status().generation;
-                    if let Err(error) = self.renderer.show(image, generation, self.look) {
+                    if let Err(error) = self.renderer.show(&image, generation, self.look) {
                         self.notice = Some(Notice::error(&error.to_string()));
                     }
                 }
                 Update::Saved(path) => {
-                    self.notice = Some(Notice::done(&format!("saved {}", path.display())))
+                    let less =
+                        if self.editor.has_marks() { ", with its live cells only" } else { "" };
+                    self.notice = Some(Notice::done(&format!("saved {}{less}", path.display())));
+                }
+                Update::Marks(layers) => {
+                    if let Err(error) = self.renderer.show_marks(layers.as_deref()) {
+                        self.notice = Some(Notice::error(&error.to_string()));
+                    }
+                }
+                Update::Several(input, options, names) => {
+                    self.dialog = Some(dialogs::Dialog::Member {
+                        input,
+                        options,
+                        names,
+                        filter: String::new(),
+                    });
+                }
+                Update::NeedsAnotherName(why) => {
+                    self.notice = Some(Notice::warning(&why));
+                    self.choose_file_to_save(ctx);
                 }
                 Update::Warning(text) => self.notice = Some(Notice::warning(&text)),
                 Update::Error(text) => {
@@ -166,6 +188,10 @@ impl App {
                     self.notice = Some(Notice::error(&text));
                 }
             }
+        }
+        if self.editor.rule().grid != grid {
+            // The cells may have been moved onto the new grid.
+            self.view.fit(self.editor.status().extent.bounds.as_ref());
         }
     }
 
@@ -177,6 +203,12 @@ impl App {
         self.commands
             .extend(ctx.input_mut(|input| commands::take_pressed(&mut input.events, typing)));
         if !typing {
+            let pasted = |event: &egui::Event| {
+                if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
+            };
+            if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted)) {
+                self.depart(files::Departure::open(Input::Text(text)));
+            }
             // Tab and the arrows step and pan here, so egui must not also move the focus with them.
             ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }

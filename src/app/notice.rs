@@ -40,9 +40,7 @@ impl Notice {
     }
 
     fn new(text: &str, tone: Tone) -> Self {
-        let mut letters = text.chars();
-        let capital = letters.next().into_iter().flat_map(char::to_uppercase);
-        Self { text: capital.chain(letters).collect(), tone }
+        Self { text: sentence(text), tone }
     }
 
     pub fn is_welcome(&self) -> bool {
@@ -52,6 +50,12 @@ impl Notice {
     pub fn is_error(&self) -> bool {
         self.tone == Tone::Error
     }
+}
+
+/// With a capital letter.
+pub fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl App {

@@ -7,13 +7,13 @@ use num_bigint::BigUint;
 
 use crate::{
     engine::{Choice, Machine},
+    format::Options,
     library::Input,
     numbers::parse_count,
-    rule::Rule,
 };
 
 const INPUT_HELP: &str =
-    "A pattern file, - for standard input, gosper-glider-gun, or soup:WxH[:SEED]";
+    "A pattern file, - for standard input, an apgcode, gosper-glider-gun, or soup:WxH[:SEED]";
 
 /// Conway's Game of Life on the GPU. With no command, it opens the window.
 #[derive(Parser)]
@@ -46,9 +46,12 @@ pub struct Setup {
     /// auto, gpu, cpu or hashlife. A named engine runs or fails; it is never swapped
     #[arg(long, short, default_value = "auto", value_name = "E")]
     pub engine: Choice,
-    /// Replace the input's rule, as in B3/S23:T512,512 for a torus
+    /// Replace the input's rule, as in B36/S23, Seeds, or B3/S23:T512,512 for a torus
     #[arg(long, short, value_name = "R")]
     rule: Option<String>,
+    /// Which pattern to open in a zip file that holds several
+    #[arg(long, value_name = "NAME")]
+    member: Option<String>,
     /// The most memory for an engine, in megabytes or as in 4G [default: a safe share]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
@@ -56,8 +59,11 @@ pub struct Setup {
 
 impl Setup {
     /// An unsupported rule is an error in the work asked for, not in the way it was asked.
-    pub fn rule(&self) -> anyhow::Result<Option<Rule>> {
-        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+    pub fn options(&self) -> anyhow::Result<Options> {
+        Ok(Options {
+            rule: self.rule.as_deref().map(str::parse).transpose()?,
+            member: self.member.clone(),
+        })
     }
 
     pub fn machine(&self) -> Machine {

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 
 pub use arguments::{Arguments, Subcommand};
 
-use crate::{library::Input, pattern::Document, rule::Rule};
+use crate::{format::Options, library::Input, pattern::Document};
 
 impl Subcommand {
     pub fn execute(self) -> anyhow::Result<()> {
@@ -31,8 +31,8 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     io.is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn load(input: &Input, rule: Option<Rule>) -> anyhow::Result<Document> {
-    let loaded = input.load(rule)?;
+fn load(input: &Input, options: &Options) -> anyhow::Result<Document> {
+    let loaded = input.load(options)?;
     for warning in loaded.warnings {
         eprintln!("warning: {input}: {warning}");
     }

@@ -24,9 +24,9 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
     ensure!(!(to_stdout && arguments.json), "--json and --output - would both use standard output");
     let file = arguments.output.as_deref().filter(|_| !to_stdout);
     let cannot_save = |path: &Path| format!("cannot save {}", path.display());
-    let mut document = super::load(&Input::parse(&arguments.input)?, arguments.setup.rule()?)?;
+    let mut document = super::load(&Input::parse(&arguments.input)?, &arguments.setup.options()?)?;
     if let Some(path) = file {
-        format::check_destination(path).with_context(|| cannot_save(path))?;
+        format::check_destination(path, document.rule).with_context(|| cannot_save(path))?;
     }
 
     let mut engine = arguments.setup.machine().start(arguments.setup.engine, &document)?;
@@ -46,8 +46,11 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
     if arguments.output.is_some() {
         document.cells = Cells::Pattern(engine.pattern()?);
     }
+    if arguments.output.is_some() && !document.marks.is_empty() {
+        eprintln!("warning: only the live cells are written, and not the marks or the envelope");
+    }
     if to_stdout {
-        return Ok(format::rle::write(&document, out)?);
+        return Ok(format::Format::Rle.write(&document, out)?);
     } else if let Some(path) = file {
         format::save(&document, path).with_context(|| cannot_save(path))?;
     }

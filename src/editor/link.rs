@@ -8,7 +8,10 @@ use std::{
 };
 
 use super::messages::{Event, Message, Request, Status};
-use crate::engine::{EngineError, Scene, Viewport};
+use crate::{
+    engine::{EngineError, Scene, Viewport, draw_pattern},
+    pattern::Marks,
+};
 
 /// Makes the window read its events.
 pub type Wake = Box<dyn Fn() + Send>;
@@ -22,13 +25,28 @@ pub struct Link {
     /// The window has yet to use the last frame, so drawing another would be wasted.
     frame_pending: bool,
     view_moved: bool,
+    marks: Marks,
+    /// The viewport that the window has the marks for.
+    marks_drawn: Option<Viewport>,
     pub closed: bool,
 }
 
 impl Link {
     pub fn new(inbox: Receiver<Message>, outbox: Sender<Vec<Event>>, wake: Wake) -> Self {
-        let (requests, viewport, frame_pending, view_moved, closed) = Default::default();
-        Self { inbox, outbox, wake, requests, viewport, frame_pending, view_moved, closed }
+        let (requests, viewport, frame_pending, view_moved, marks, marks_drawn, closed) =
+            Default::default();
+        Self {
+            inbox,
+            outbox,
+            wake,
+            requests,
+            viewport,
+            frame_pending,
+            view_moved,
+            marks,
+            marks_drawn,
+            closed,
+        }
     }
 
     /// Takes in all messages, waiting up to `patience` for the first.
@@ -62,6 +80,10 @@ impl Link {
         }
     }
 
+    pub fn set_marks(&mut self, marks: &Marks) {
+        (self.marks, self.marks_drawn) = (marks.clone(), None);
+    }
+
     /// Whether to draw now, given whether the cells have changed since the last frame.
     pub fn wants_frame(&self, changed: bool) -> bool {
         (changed || self.view_moved) && !self.frame_pending && self.viewport.is_some()
@@ -77,7 +99,17 @@ impl Link {
             let image = scene.draw(viewport)?;
             let status = Status { generation: scene.generation().clone(), ..status.clone() };
             self.frame_pending = true;
-            self.send_together(vec![Event::Status(status), Event::Frame(image)]);
+            let mut events = vec![Event::Status(status), Event::Frame(image)];
+            if self.marks_drawn.replace(viewport.clone()).as_ref() != Some(viewport) {
+                let draw = || {
+                    Box::new(
+                        [&self.marks.envelope, &self.marks.marked]
+                            .map(|layer| draw_pattern(layer, viewport)),
+                    )
+                };
+                events.push(Event::Marks((!self.marks.is_empty()).then(draw)));
+            }
+            self.send_together(events);
         }
         Ok(())
     }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use super::Speed;
+use super::{Speed, work::Edit};
 use crate::{
     engine::{Choice, Extent, Image, Kind, Viewport},
+    format::Options,
     library::Input,
-    pattern::{Ink, Notes, Pattern, Point, Rect},
+    pattern::{Notes, Point, Rect},
     rule::Rule,
 };
 
@@ -22,7 +23,7 @@ pub enum Message {
 
 /// Carried out in order.
 pub enum Request {
-    Open(Input, Option<Rule>),
+    Open(Input, Options),
     Save(PathBuf),
     Run(Speed),
     Stop,
@@ -32,7 +33,7 @@ pub enum Request {
     GoTo(BigUint),
     Reset,
     Choose(Choice),
-    Paint(Pattern, Ink),
+    Edit(Edit),
     /// Makes this cell alive, remembering whether it already was.
     Touch(Point),
     /// The touch was a click: if its cell was alive before, kill it.
@@ -47,15 +48,21 @@ pub enum Event {
         bounds: Option<Rect>,
         warnings: Vec<String>,
     },
+    /// The input is a zip file with these patterns in it.
+    Several(Input, Options, Vec<String>),
     /// With the number of the request.
     Saved(PathBuf, u64),
     /// Work goes on as if the request had not been made.
     Refused(String),
+    /// The file's extra states would have been lost.
+    NeedsAnotherName(String),
     /// The simulation has stopped.
     Halted(String),
     Status(Status),
     /// Of the generation in the status sent with it.
     Frame(Image),
+    /// The envelope and the marked cells, if there are any.
+    Marks(Option<Box<[Image; 2]>>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,6 +70,7 @@ pub struct Status {
     pub generation: BigUint,
     /// In the middle of a long step it lags behind the generation.
     pub extent: Extent,
+    pub rule: Rule,
     pub choice: Choice,
     pub engine: Option<Kind>,
     /// Generations a second, as measured. Zero while stopped.

@@ -22,17 +22,25 @@ pub use stroke::Stroke;
 
 use crate::{
     engine::{Choice, Image, Machine, Viewport},
+    format::Options,
     library::Input,
     pattern::{Document, Ink, Notes, Point, Rect},
     rule::Rule,
 };
 use messages::{Event, Message, Request};
+use work::Edit;
 
 /// What the front end must act on.
 pub enum Update {
     /// With the bounds of the new pattern.
     Opened(Option<Rect>),
+    /// The input is a zip file with these patterns in it.
+    Several(Input, Options, Vec<String>),
     Frame(Image),
+    /// The envelope and the marked cells, if there are any.
+    Marks(Option<Box<[Image; 2]>>),
+    /// A save was refused, for this reason.
+    NeedsAnotherName(String),
     Saved(PathBuf),
     Warning(String),
     Error(String),
@@ -48,7 +56,7 @@ pub struct Editor {
     running: bool,
     source: Input,
     notes: Notes,
-    rule: Rule,
+    has_marks: bool,
     /// Where it was last saved. An opened file is not overwritten without asking.
     saved_as: Option<PathBuf>,
     /// The request of the last edit, until that is saved.
@@ -85,7 +93,7 @@ impl Editor {
             running: false,
             source: Input::Empty,
             notes: Notes::default(),
-            rule: Rule::default(),
+            has_marks: false,
             saved_as: None,
             unsaved_edit: None,
             strokes_in_flight: VecDeque::new(),
@@ -100,7 +108,7 @@ impl Editor {
         for event in self.inbox.try_iter().flatten().collect::<Vec<_>>() {
             match event {
                 Event::Opened { input, notes, rule, bounds, warnings } => {
-                    (self.source, self.notes, self.rule) = (input, notes, rule);
+                    (self.source, self.notes, self.status.rule) = (input, notes, rule);
                     let opened_by = self.opening.unwrap_or(u64::MAX);
                     self.unsaved_edit.take_if(|edit| *edit < opened_by);
                     self.saved_as = None;
@@ -112,6 +120,14 @@ impl Editor {
                     self.saved_as = Some(path.clone());
                     updates.push(Update::Saved(path));
                 }
+                Event::Several(input, options, names) => {
+                    updates.push(Update::Several(input, options, names))
+                }
+                Event::Marks(layers) => {
+                    self.has_marks = layers.is_some();
+                    updates.push(Update::Marks(layers));
+                }
+                Event::NeedsAnotherName(why) => updates.push(Update::NeedsAnotherName(why)),
                 Event::Refused(message) => updates.push(Update::Error(message)),
                 Event::Halted(message) => {
                     self.running = false;
@@ -136,12 +152,16 @@ impl Editor {
         &self.status
     }
 
+    pub fn has_marks(&self) -> bool {
+        self.has_marks
+    }
+
     pub fn notes(&self) -> &Notes {
         &self.notes
     }
 
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.status.rule
     }
 
     pub fn speed(&self) -> Speed {
@@ -200,8 +220,8 @@ impl Editor {
     }
 
     /// If it fails, the present pattern stays.
-    pub fn open(&mut self, input: Input, rule: Option<Rule>) {
-        self.opening = Some(self.stop_for(Request::Open(input, rule)));
+    pub fn open(&mut self, input: Input, options: Options) {
+        self.opening = Some(self.stop_for(Request::Open(input, options)));
     }
 
     pub fn save(&mut self, path: PathBuf) {
@@ -244,8 +264,12 @@ impl Editor {
         self.request(Request::Choose(choice));
     }
 
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.unsaved_edit = Some(self.request(Request::Edit(Edit::Rule(rule))));
+    }
+
     pub fn paint(&mut self, stroke: Stroke) {
-        self.edit(Request::Paint(stroke.pattern(), stroke.ink), stroke);
+        self.edit(Request::Edit(Edit::Paint(stroke.pattern(), stroke.ink)), stroke);
     }
 
     /// The pencil comes down on a cell and makes it alive.

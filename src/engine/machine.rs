@@ -130,7 +130,7 @@ impl Machine {
                 )?)
             }
             Kind::Cpu => Box::new(TileEngine::new(
-                CpuStore::new(Level::new(), self.memory()),
+                CpuStore::new(document.rule, Level::new(), self.memory()),
                 document,
                 schedule,
             )?),

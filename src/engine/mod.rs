@@ -15,6 +15,7 @@ use std::{ops::ControlFlow, time::Duration};
 
 use num_bigint::BigUint;
 
+pub use canvas::draw_pattern;
 pub use choice::{Choice, Kind};
 pub use machine::{Hardware, Machine};
 pub use view::{Counts, Image, Viewport};

@@ -27,6 +27,19 @@ pub fn take(notes: &mut Notes, tag: &str, text: &str) {
     }
 }
 
+/// For formats that label the name and author in the text. One leading blank is the separator.
+pub fn take_labelled(notes: &mut Notes, comment: &str) {
+    let text = comment.strip_prefix(' ').unwrap_or(comment);
+    match (text.strip_prefix("Name:"), text.strip_prefix("Author:")) {
+        (Some(name), _) if notes.name.is_none() => notes.name = Some(name.trim().to_owned()),
+        (_, Some(author)) if notes.author.is_none() => {
+            notes.author = Some(author.trim().to_owned())
+        }
+        _ if text.is_empty() && notes.comments.is_empty() => {}
+        _ => notes.comments.push(text.to_owned()),
+    }
+}
+
 pub fn number<T: FromStr>(text: &str) -> Option<T> {
     (text.len() <= MAX_DIGITS).then(|| text.trim().parse().ok()).flatten()
 }

@@ -5,15 +5,19 @@ use std::io::{self, Write};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::{Loaded, ReadError, comments, lines, locate};
+use super::{
+    Draft, ReadError, comments,
+    states::{LAYERS, layers_of},
+    text::lines,
+};
 use crate::{
-    pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, Document, Forest, Pattern, Point, Tree},
-    rule::Rule,
+    pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, Document, Forest, Marks, Pattern, Point, Tree},
+    rule::States,
 };
 
 const LEAF_LEVEL: u32 = 3;
 /// Enough for what light crosses in the most generations that we run.
-pub const MAX_LEVEL: u32 = 3400;
+const MAX_LEVEL: u32 = 3400;
 
 enum Node {
     /// Narrower than a block: 16 rows of up to 16 cells.
@@ -21,34 +25,46 @@ enum Node {
     Large(u32, Tree),
 }
 
-#[derive(Default)]
+/// Reads one layer of the cells.
 struct Reader {
+    states: States,
+    layer: usize,
     /// Node `n` is at `n - 1`.
     nodes: Vec<Node>,
     forest: Forest,
 }
 
-pub(super) fn read(text: &str, rule: Option<Rule>) -> Result<Loaded, ReadError> {
-    let mut reader = Reader::default();
-    let mut document = Document::default();
-    let mut rule_name = None;
-    for line in lines(text) {
-        let at_line = |cause| ReadError::Line { line: locate(text, line.start).0, cause };
-        if !line.text.starts_with(['#', '[']) {
-            let node = reader.parse(line.text).map_err(at_line)?;
-            reader.nodes.push(node);
-        } else if line.text.starts_with('#') {
-            match comments::split(line.text) {
-                ("R", name) => rule_name = Some(name),
-                ("G", count) => {
-                    document.generation = comments::generation(count).map_err(at_line)?
-                }
-                (tag, text) => comments::take(&mut document.notes, tag, text),
+pub fn read(text: &str, draft: &mut Draft) -> Result<(), ReadError> {
+    for line in lines(text).filter(|line| line.text.starts_with('#')) {
+        let taken = match comments::split(line.text) {
+            ("R", name) => draft.name_rule(name).map_err(|error| error.to_string()),
+            ("G", count) => {
+                comments::generation(count).map(|generation| draft.generation = generation)
             }
-        }
+            (tag, text) => {
+                comments::take(&mut draft.notes, tag, text);
+                Ok(())
+            }
+        };
+        taken.map_err(|cause| ReadError::in_line(text, line.start, cause))?;
     }
-    document.rule = super::choose_rule(rule, rule_name)?;
-    Ok(Loaded { document, warnings: Vec::new() }.place(&reader.root()))
+    let mut layers: [Pattern; LAYERS] = Default::default();
+    for (layer, pattern) in
+        layers.iter_mut().enumerate().take(if draft.states == States::Two { 1 } else { LAYERS })
+    {
+        let mut reader =
+            Reader { states: draft.states, layer, nodes: Vec::new(), forest: Forest::default() };
+        for line in lines(text).filter(|line| !line.text.starts_with(['#', '['])) {
+            let node = reader
+                .parse(line.text)
+                .map_err(|cause| ReadError::in_line(text, line.start, cause))?;
+            reader.nodes.push(node);
+        }
+        *pattern = reader.root();
+    }
+    let [cells, envelope, marked] = layers;
+    (draft.cells, draft.marks) = (cells, Marks { envelope, marked });
+    Ok(())
 }
 
 /// Where the top-left cell of a root of this level is.
@@ -60,7 +76,7 @@ fn root_corner(level: u32) -> Point {
 impl Reader {
     fn parse(&mut self, line: &str) -> Result<Node, String> {
         if line.starts_with(['.', '*', '$']) {
-            return parse_leaf(line);
+            return parse_leaf(if self.layer == 0 { line } else { "" });
         }
         let malformed = "a node should be a level and four node numbers";
         let mut words = line.split_whitespace().map(str::parse::<u32>);
@@ -68,10 +84,18 @@ impl Reader {
         let (level, numbers) = (number()?, [number()?, number()?, number()?, number()?]);
         match level {
             _ if words.next().is_some() => Err(malformed.into()),
-            1 => parse_states(numbers),
+            1 => self.parse_states(numbers),
             2..=MAX_LEVEL => self.join(level, numbers),
             _ => Err(format!("level {level} is not between 1 and {MAX_LEVEL}")),
         }
+    }
+
+    fn parse_states(&self, states: [u32; 4]) -> Result<Node, String> {
+        let mut rows = [0; 16];
+        for (i, state) in states.into_iter().enumerate() {
+            rows[i / 2] |= u16::from(layers_of(state, self.states)?[self.layer]) << (i % 2);
+        }
+        Ok(Node::Small(1, rows))
     }
 
     fn join(&mut self, level: u32, numbers: [u32; 4]) -> Result<Node, String> {
@@ -122,16 +146,6 @@ fn parse_leaf(line: &str) -> Result<Node, String> {
         }
     }
     Ok(Node::Small(LEAF_LEVEL, rows))
-}
-
-fn parse_states(states: [u32; 4]) -> Result<Node, String> {
-    if let Some(state) = states.iter().find(|&&state| state > 1) {
-        return Err(format!("{state} is a cell state that the rule does not have"));
-    }
-    let mut rows = [0; 16];
-    [rows[0], rows[1]] =
-        [states[0] | states[1] << 1, states[2] | states[3] << 1].map(|row| row as u16);
-    Ok(Node::Small(1, rows))
 }
 
 pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {

@@ -5,13 +5,12 @@ use std::{
     fmt,
     fs::File,
     io::{self, Read},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use crate::{
-    format::{self, Loaded, ReadError},
+    format::{self, Loaded, Options, ReadError},
     pattern::{Document, Soup, SoupError},
-    rule::Rule,
 };
 
 const GOSPER_GUN: &str = include_str!("../../assets/gosper-glider-gun.rle");
@@ -23,6 +22,8 @@ pub enum Input {
     Soup(Soup),
     File(PathBuf),
     StandardInput,
+    /// Pasted, or an apgcode typed in place of a file.
+    Text(String),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,12 +41,15 @@ impl Input {
             Some("-") => Self::StandardInput,
             Some("gosper-glider-gun") => Self::GosperGun,
             Some(recipe) if recipe.starts_with(Soup::PREFIX) => Self::Soup(recipe.parse()?),
+            Some(code) if format::is_apgcode(code) && !Path::new(code).exists() => {
+                Self::Text(code.to_owned())
+            }
             _ => Self::File(argument.into()),
         })
     }
 
-    /// `rule`, if given, replaces the input's own.
-    pub fn load(&self, rule: Option<Rule>) -> Result<Loaded, LoadError> {
+    pub fn load(&self, options: &Options) -> Result<Loaded, LoadError> {
+        let rule = options.rule;
         let made = |document| Ok(Loaded { document, warnings: Vec::new() });
         let unreadable = |error| LoadError::Io(self.clone(), error);
         let mut bytes = Vec::new();
@@ -55,6 +59,7 @@ impl Input {
             }
             Self::Soup(soup) => return made(Document::soup(*soup, rule.unwrap_or_default())),
             Self::GosperGun => bytes.extend(GOSPER_GUN.as_bytes()),
+            Self::Text(text) => bytes.extend(text.as_bytes()),
             Self::StandardInput => {
                 io::stdin()
                     .take(format::MAX_BYTES + 1)
@@ -71,7 +76,7 @@ impl Input {
                 file.take(format::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
             }
         }
-        format::read(&bytes, rule).map_err(|error| LoadError::Format(self.clone(), error))
+        format::read(&bytes, options).map_err(|error| LoadError::Format(self.clone(), error))
     }
 }
 
@@ -82,6 +87,8 @@ impl fmt::Display for Input {
             Self::GosperGun => f.write_str("gosper-glider-gun"),
             Self::Soup(soup) => soup.fmt(f),
             Self::File(path) => path.display().fmt(f),
+            Self::Text(code) if format::is_apgcode(code) => f.write_str(code),
+            Self::Text(_) => f.write_str("the clipboard"),
             Self::StandardInput => f.write_str("standard input"),
         }
     }

@@ -3,7 +3,7 @@
 //! A band is a row of equal-sized trees, kept as runs so that a line of 10^12 cells costs no more
 //! than a short one. Two bands make one band of the level above, like a carry in binary counting.
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Forest, Pattern, Point, Tree};
+use super::{BLOCK_LEVEL, Block, Forest, Pattern, Point, Tree};
 
 /// Columns `start..end` of a band all hold `tree`.
 struct Run {
@@ -108,76 +108,5 @@ fn seek<'a>(runs: &mut &'a [Run], column: u64) -> (&'a Tree, u64) {
         Some(run) if run.start <= column => (&run.tree, run.end),
         Some(run) => (&Tree::Empty, run.start),
         None => (&Tree::Empty, u64::MAX),
-    }
-}
-
-/// From this block column on, one row of the band holds `word`.
-struct Change {
-    column: u64,
-    row: u32,
-    word: u32,
-}
-
-/// Takes runs of live cells in reading order. Positions count cells from the pattern's corner.
-#[derive(Default)]
-pub struct RowBuilder {
-    blocks: BlockBuilder,
-    changes: Vec<Change>,
-    /// The word being filled, and its place.
-    word: u32,
-    column: u64,
-    y: u64,
-}
-
-impl RowBuilder {
-    /// `length` is at least 1, and `x + length` at most 2^63.
-    #[inline]
-    pub fn push(&mut self, x: u64, y: u64, length: u64) {
-        const SIDE: u64 = BLOCK_SIDE as u64;
-        if (x / SIDE, y) != (self.column, self.y) {
-            self.move_to(x / SIDE, y);
-        }
-        let last = x + length - 1;
-        let mut bits = u32::MAX << (x % SIDE);
-        if last / SIDE > self.column {
-            self.record(self.column, self.word | bits);
-            self.record(self.column + 1, u32::MAX);
-            (self.column, self.word, bits) = (last / SIDE, 0, u32::MAX);
-        }
-        self.word |= bits & u32::MAX >> (SIDE - 1 - last % SIDE);
-    }
-
-    pub fn finish(mut self, corner: Point) -> Pattern {
-        self.move_to(0, u64::MAX);
-        self.blocks.finish(corner)
-    }
-
-    fn record(&mut self, column: u64, word: u32) {
-        self.changes.push(Change { column, row: self.y as u32 % BLOCK_SIDE as u32, word });
-    }
-
-    fn move_to(&mut self, column: u64, y: u64) {
-        self.record(self.column, self.word);
-        if (column, y) != (self.column + 1, self.y) {
-            self.record(self.column + 1, 0);
-        }
-        if y >> BLOCK_LEVEL != self.y >> BLOCK_LEVEL {
-            self.close_band();
-        }
-        (self.word, self.column, self.y) = (0, column, y);
-    }
-
-    fn close_band(&mut self) {
-        // Stable, so that of two changes to one word the later holds.
-        self.changes.sort_by_key(|change| change.column);
-        let mut block = [0; BLOCK_SIDE];
-        for (change, next) in self.changes.iter().zip(&self.changes[1..]) {
-            block[change.row as usize] = change.word;
-            if next.column > change.column {
-                let count = next.column - change.column;
-                self.blocks.push(change.column, self.y >> BLOCK_LEVEL, count, &block);
-            }
-        }
-        self.changes.clear();
     }
 }

@@ -11,6 +11,26 @@ pub struct Document {
     pub rule: Rule,
     pub generation: BigUint,
     pub notes: Notes,
+    pub marks: Marks,
+}
+
+/// What a LifeHistory or LifeSuper file shows beneath its live cells. It takes no part in the run.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    /// Cells that were once alive.
+    pub envelope: Pattern,
+    /// Cells that the author picked out.
+    pub marked: Pattern,
+}
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.envelope.is_empty() && self.marked.is_empty()
+    }
+
+    pub fn map(&self, each: impl Fn(&Pattern) -> Pattern) -> Self {
+        Self { envelope: each(&self.envelope), marked: each(&self.marked) }
+    }
 }
 
 #[derive(Clone, Debug)]

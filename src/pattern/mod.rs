@@ -6,6 +6,7 @@ mod combine;
 mod crop;
 mod document;
 mod geometry;
+mod rows;
 mod soup;
 mod tree;
 
@@ -13,9 +14,10 @@ use std::{fmt, ops::ControlFlow};
 
 use num_bigint::{BigInt, BigUint};
 
-pub use builder::{BlockBuilder, RowBuilder};
-pub use document::{Cells, Document, Notes, landing_corner};
+pub use builder::BlockBuilder;
+pub use document::{Cells, Document, Marks, Notes, landing_corner};
 pub use geometry::{Point, Rect};
+pub use rows::RowBuilder;
 pub use soup::{Soup, SoupError};
 pub use tree::{BLOCK_LEVEL, BLOCK_SIDE, Block, Forest, Tree};
 
@@ -75,10 +77,11 @@ impl Pattern {
         })
     }
 
-    /// For strokes and other short lists; a repeated cell counts once.
+    /// A repeated cell counts once. The cells must lie within 2^63 of each other.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let mut cells: Vec<_> = cells.into_iter().collect();
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        cells.dedup();
         let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
         let top = cells.first().map_or(0, |cell| cell.1);
         let mut rows = RowBuilder::default();

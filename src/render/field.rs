@@ -38,7 +38,7 @@ impl Default for Look {
 struct Shading {
     offset: [i32; 2],
     full: f32,
-    single_cells: u32,
+    shift: u32,
     advanced: u32,
     fade: f32,
 }
@@ -47,11 +47,12 @@ struct Shading {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Field {
-    colours: [[f32; 4]; 5],
+    colours: [[f32; 4]; 7],
     world: [f32; 4],
-    image_corner: [f32; 2],
+    /// The cells, the envelope and the marks: each one's corner, the size of its pixels, and
+    /// whether it is there.
+    layers: [[f32; 4]; 3],
     grid_corner: [f32; 2],
-    image_pixel_size: f32,
     cell_size: f32,
     grid_strength: f32,
     single_cells: u32,
@@ -62,9 +63,16 @@ pub struct FieldRenderer {
     shade: Stage,
     field: Stage,
     sampler: wgpu::Sampler,
+    /// Stands in for a layer that is not there.
+    blank: wgpu::TextureView,
+    /// With its generation.
+    cells: Option<(Layer, BigUint)>,
+    marks: [Option<Layer>; 2],
+}
+
+struct Layer {
     shades: wgpu::TextureView,
-    /// What `shades` shows.
-    shown: Option<(Viewport, BigUint)>,
+    viewport: Viewport,
 }
 
 /// A full-screen pass and its uniform.
@@ -105,47 +113,65 @@ impl FieldRenderer {
             )?,
             field: Stage::new::<Field>(gpu, include_str!("../../shaders/field.wgsl"), target)?,
             sampler: gpu.device.create_sampler(&sampler),
-            shades: new_shades(gpu, [1, 1])?,
-            shown: None,
+            blank: new_shades(gpu, [1, 1])?,
+            cells: None,
+            marks: [None, None],
         })
     }
 
     /// Forgets the image, and its trails, when another pattern takes its place.
     pub fn clear(&mut self) {
-        self.shown = None;
+        (self.cells, self.marks) = (None, [None, None]);
     }
 
     pub fn show(
         &mut self,
-        image: Image,
+        image: &Image,
         generation: &BigUint,
         look: Look,
     ) -> Result<(), DeviceError> {
-        let counts = image.texture(&self.gpu)?.create_view(&Default::default());
-        let viewport = image.viewport;
-        let earlier = self.shown.as_ref().filter(|(shown, shown_generation)| {
-            look.trails && shown.shift == 0 && shown_generation <= generation
+        let earlier = self.cells.as_ref().filter(|(layer, shown)| {
+            look.trails && layer.viewport.shift == 0 && shown <= generation
         });
-        let offset = earlier.and_then(|(shown, _)| {
-            let Point { x, y } = &viewport.corner - &shown.corner;
+        let layer =
+            self.shaded(image, earlier.map(|(layer, shown)| (layer, shown != generation)))?;
+        self.cells = Some((layer, generation.clone()));
+        Ok(())
+    }
+
+    /// The envelope and the marked cells.
+    pub fn show_marks(&mut self, images: Option<&[Image; 2]>) -> Result<(), DeviceError> {
+        for index in 0..2 {
+            self.marks[index] =
+                images.map(|images| self.shaded(&images[index], None)).transpose()?;
+        }
+        Ok(())
+    }
+
+    /// `earlier` is what to take trails from, and whether generations have passed since.
+    fn shaded(&self, image: &Image, earlier: Option<(&Layer, bool)>) -> Result<Layer, DeviceError> {
+        let viewport = image.viewport.clone();
+        let offset = earlier.and_then(|(layer, _)| {
+            let Point { x, y } = &viewport.corner - &layer.viewport.corner;
             Some([x.to_i16()?.into(), y.to_i16()?.into()])
         });
         let shading = Shading {
             offset: offset.unwrap_or([i32::MIN / 2; 2]),
             full: image.full,
-            single_cells: u32::from(viewport.shift == 0),
-            advanced: u32::from(earlier.is_some_and(|(_, shown)| shown != generation)),
+            shift: viewport.shift,
+            advanced: earlier.is_some_and(|(_, advanced)| advanced).into(),
             fade: TRAIL_FADE,
         };
-        let inputs = [&counts, &self.shades].map(BindingResource::TextureView);
-        let painter = self.shade.painter(&self.gpu, &shading, inputs);
+        let counts = image.texture(&self.gpu)?.create_view(&Default::default());
+        let inputs = [&counts, earlier.map_or(&self.blank, |(layer, _)| &layer.shades)];
+        let painter =
+            self.shade.painter(&self.gpu, &shading, inputs.map(BindingResource::TextureView));
 
         let shades = new_shades(&self.gpu, [viewport.width, viewport.height])?;
         let mut encoder = self.gpu.encoder();
         painter.paint(&mut begin_drawing(&mut encoder, &shades));
         self.gpu.submit(encoder);
-        (self.shades, self.shown) = (shades, Some((viewport, generation.clone())));
-        Ok(())
+        Ok(Layer { shades, viewport })
     }
 
     /// `origin` is the pixel of the target at which the field starts.
@@ -167,32 +193,43 @@ impl FieldRenderer {
 
         let cell_size = camera.zoom().max(-20.0).exp2() as f32;
         let ten = BigInt::from(10);
-        let Theme { background, live, newborn, trail, grid: lines } = look.theme;
-        let shift = self.shown.as_ref().map_or(0, |(shown, _)| shown.shift);
+        let Theme { background, live, newborn, trail, grid: lines, envelope, mark } = look.theme;
+        let layers = [
+            self.cells.as_ref().map(|(layer, _)| layer),
+            self.marks[0].as_ref(),
+            self.marks[1].as_ref(),
+        ];
+        let describe = |Layer { viewport, .. }: &Layer| {
+            let [x, y] = place(&viewport.corner);
+            [
+                x,
+                y,
+                (camera.zoom() + f64::from(viewport.shift)).clamp(-20.0, 12.0).exp2() as f32,
+                1.0,
+            ]
+        };
         let field = Field {
-            colours: [background, live, newborn, trail, lines].map(to_floats),
+            colours: [background, live, newborn, trail, lines, envelope, mark].map(to_floats),
             world: [
                 edge(grid.x, start[0], -FAR),
                 edge(grid.y, start[1], -FAR),
                 edge(grid.x, end[0], FAR),
                 edge(grid.y, end[1], FAR),
             ],
-            image_corner: self
-                .shown
-                .as_ref()
-                .map_or([FAR as f32; 2], |(shown, _)| place(&shown.corner)),
+            layers: layers.map(|layer| layer.map_or([0.0, 0.0, 1.0, 0.0], describe)),
             grid_corner: place(&camera.cell_at([0.0; 2]).map(|n| n - n % &ten)),
-            image_pixel_size: (camera.zoom() + f64::from(shift)).clamp(-20.0, 12.0).exp2() as f32,
             cell_size,
             grid_strength: if look.grid_lines {
                 ((cell_size - 3.0) / 5.0).clamp(0.0, 1.0)
             } else {
                 0.0
             },
-            single_cells: u32::from(shift == 0),
+            single_cells: layers[0].is_none_or(|layer| layer.viewport.shift == 0).into(),
         };
-        let inputs =
-            [BindingResource::TextureView(&self.shades), BindingResource::Sampler(&self.sampler)];
+        let shades = layers.map(|layer| {
+            BindingResource::TextureView(layer.map_or(&self.blank, |layer| &layer.shades))
+        });
+        let inputs = [BindingResource::Sampler(&self.sampler)].into_iter().chain(shades);
         self.field.painter(&self.gpu, &field, inputs)
     }
 }
@@ -231,11 +268,11 @@ impl Stage {
         Ok(Self { pipeline, uniform: gpu.buffer("field", size, usage)? })
     }
 
-    fn painter(
-        &self,
+    fn painter<'a>(
+        &'a self,
         gpu: &Gpu,
         uniform: &impl Pod,
-        inputs: [BindingResource<'_>; 2],
+        inputs: impl IntoIterator<Item = BindingResource<'a>>,
     ) -> FieldPainter {
         gpu.queue().write_buffer(&self.uniform, 0, bytemuck::bytes_of(uniform));
         let resources = [self.uniform.as_entire_binding()].into_iter().chain(inputs);

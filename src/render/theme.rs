@@ -18,6 +18,9 @@ pub struct Theme {
     pub newborn: Colour,
     pub trail: Colour,
     pub grid: Colour,
+    /// A LifeHistory file's envelope and marked cells.
+    pub envelope: Colour,
+    pub mark: Colour,
 }
 
 impl Theme {
@@ -27,5 +30,7 @@ impl Theme {
         newborn: Colour(0x4FD6FF),
         trail: Colour(0x27408F),
         grid: Colour(0x182036),
+        envelope: Colour(0x14343A),
+        mark: Colour(0xB0485C),
     };
 }

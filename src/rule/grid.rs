@@ -4,9 +4,6 @@ use std::{fmt, ops::Range, str::FromStr};
 
 use super::RuleError;
 
-/// Golly's limit, so that every grid we save opens there.
-pub const MAX_SIDE: u32 = 2_000_000_000;
-
 /// The unbounded plane (the default), a torus or a board with dead edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
@@ -40,6 +37,9 @@ impl Axis {
 }
 
 impl Grid {
+    /// Golly's limit, so that every grid we save opens there.
+    pub const MAX_SIDE: u32 = 2_000_000_000;
+
     pub fn torus(width: u32, height: u32) -> Self {
         Self { x: Axis::Wrapped(width), y: Axis::Wrapped(height) }
     }
@@ -82,7 +82,7 @@ impl FromStr for Grid {
         };
         let axis = |digits: &str| match digits.trim().parse::<u128>().map_err(|_| malformed())? {
             0 => Ok(Axis::Unbounded),
-            length if length <= MAX_SIDE.into() => Ok(bounded(length as u32)),
+            length if length <= Self::MAX_SIDE.into() => Ok(bounded(length as u32)),
             _ => Err(RuleError::GridTooLarge(text.to_owned())),
         };
         let sizes = letters.as_str();

@@ -179,3 +179,35 @@ fn a_gun_reaches_the_furthest_generation_and_survives_a_macrocell_file() {
         assert_eq!(answer(&command, "")["population"].to_string(), expected.to_string());
     }
 }
+
+#[test]
+fn an_apgcode_is_an_input() {
+    assert_eq!(answer("run xq4_153 -g 400", "")["population"], 5);
+}
+
+#[test]
+fn a_zip_s_patterns_are_listed_and_taken_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("two.zip");
+    std::fs::write(&path, zip_of(&[("a/glider.rle", GLIDER.as_bytes()), ("block.rle", b"2o$2o!")]))
+        .unwrap();
+    assert_fails(
+        &call(&format!("run {}", path.display()), ""),
+        1,
+        "--member NAME:\n  a/glider.rle\n  block.rle",
+    );
+    assert_eq!(answer(&format!("run {} --member glider.rle", path.display()), "")["population"], 5);
+}
+
+#[test]
+fn a_file_with_extra_states_is_not_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("history.rle").display().to_string();
+    for text in ["x = 2, y = 1, rule = LifeHistory\nAB!", "x = 2, y = 1, rule = LifeSuper\nAF!"] {
+        std::fs::write(&path, text).unwrap();
+        assert_fails(&call(&format!("run - -o {path}"), GLIDER), 1, "choose another name");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+    std::fs::write(&path, "x = 2, y = 1, rule = LifeHistory\n2A!").unwrap();
+    assert_eq!(answer(&format!("run {path} -o {path}"), "")["population"], 2);
+}

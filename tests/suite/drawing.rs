@@ -61,7 +61,7 @@ fn each_pixel_shows_the_density_of_its_cells_at_every_zoom() {
     let solid: Cells = (0..70 * 70).map(|i| (i % 70 - 400, i / 70)).collect();
     let start = &moved(&soup(330, 250, 3), -100, -60) | &moved(&parse(GLIDER), 3000, -2000);
     for grid in [Grid::default(), Grid::torus(901, 300)] {
-        let rule = Rule { grid };
+        let rule = Rule::default().on(grid);
         let cells = &naive::run(&naive::on_grid(&start, rule), rule, 3) | &solid;
         for (name, mut engine) in variants::start_all(&Document::new(pattern_of(&start), rule)) {
             engine.advance_to(&3_u32.into()).unwrap();

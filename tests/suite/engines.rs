@@ -26,8 +26,9 @@ use Action::{Advance, Paint};
 fn assert_agree(engines: &mut [Named], rule: Rule, start: &Cells, actions: &[Action]) {
     let mut cells = naive::on_grid(start, rule);
     for (index, action) in actions.iter().enumerate() {
+        let now = engines[0].1.generation().try_into().unwrap();
         cells = match action {
-            Advance(generations) => naive::run(&cells, rule, *generations),
+            Advance(generations) => naive::run_from(now, &cells, rule, *generations),
             Paint(brush, Ink::Alive) => &cells | &naive::on_grid(brush, rule),
             Paint(brush, Ink::Dead) => &cells - brush,
         };
@@ -56,7 +57,7 @@ pub fn check(rule: Rule, start: &Cells, actions: &[Action]) {
 }
 
 fn on(grid: Grid) -> Rule {
-    Rule { grid }
+    Rule::default().on(grid)
 }
 
 /// Gliders leaving (0, 0) in all four directions.
@@ -83,7 +84,7 @@ pub fn actions() -> impl Strategy<Value = Vec<Action>> {
     prop::collection::vec(action, 3..8)
 }
 
-fn bounded_grid() -> impl Strategy<Value = Grid> {
+pub fn bounded_grid() -> impl Strategy<Value = Grid> {
     let side = || prop_oneof![1..20_u32, 215..235_u32, 440..456_u32, 20..500_u32];
     (side(), side(), 0..6).prop_map(|(width, height, shape)| match shape {
         0 => Grid { x: Axis::Wrapped(width), y: Axis::Unbounded },

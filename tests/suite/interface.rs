@@ -3,6 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use egui::{Event, Key, Modifiers, PointerButton};
+use egui_kittest::kittest::Queryable;
 use herschel::{
     editor::Speed,
     engine::{Choice, Kind},
@@ -298,4 +299,87 @@ fn an_explorer_zooms_and_jumps_through_the_metapixel_galaxy() {
     assert!(driver.shows("To 1,000,000,000"));
     driver.press(Key::Escape);
     assert!(driver.shown().0 < 1_000_000_000 && !driver.shows("To 1,000,000,000"));
+}
+
+#[test]
+fn the_rule_is_changed_by_toggles_presets_and_text() {
+    let Some(mut driver) = Driver::launch(
+        Some(Input::Text("#CXRLE Pos=500,500\nx = 0, y = 0\nb3o$o$o$o!".into())),
+        Choice::Auto,
+    ) else {
+        return;
+    };
+    let start = driver.cells();
+    driver.press_with(CTRL, Key::U);
+    driver.click("Birth on 6");
+    driver.click("Apply");
+    assert!(driver.shows("HighLife"));
+    driver.go_to("12");
+    let later = naive::run(&start, "B36/S23".parse().unwrap(), 12);
+    assert_eq!(driver.cells(), later);
+
+    driver.press_with(CTRL, Key::U);
+    driver.harness.get_by_role_and_label(egui::Role::ComboBox, "Preset").click();
+    driver.settle();
+    driver.harness.get_by_label_contains("Seeds").click();
+    driver.settle();
+    driver.click("Wrap round");
+    driver.click("Apply");
+    // The cells lay beyond the new grid, and were moved onto it.
+    assert_eq!(
+        (driver.editor().rule().to_string(), driver.shown()),
+        ("B2/S:T256,256".into(), (12, later.len() as u128))
+    );
+
+    driver.press_with(CTRL, Key::U);
+    driver.harness.get_by_role_and_label(egui::Role::TextInput, "Rule").focus();
+    driver.press_with(CTRL, Key::A);
+    driver.enter("345/2/4");
+    assert!(driver.shows("Generations"));
+    driver.click("Cancel");
+    driver.click("Reset");
+    assert_eq!((driver.editor().rule().to_string(), driver.cells()), ("B36/S23".into(), start));
+}
+
+#[test]
+fn pasted_text_opens_in_its_own_rule() {
+    let Some(mut driver) = empty() else { return };
+    driver.harness.event(Event::Paste("Try this:\r\nx = 2, y = 1, rule = /2\r\n2o!".into()));
+    driver.settle();
+    driver.press(Key::Space);
+    assert!(driver.shows("Seeds"));
+    assert_eq!(driver.cells(), [(0, -1), (1, -1), (0, 1), (1, 1)].into());
+}
+
+#[test]
+fn a_zip_of_several_patterns_offers_a_choice() {
+    let Some(mut driver) = empty() else { return };
+    let path = driver.path("two.zip");
+    std::fs::write(&path, zip_of(&[("glider.rle", GLIDER.as_bytes()), ("block.rle", b"2o$2o!")]))
+        .unwrap();
+    driver.open(&path);
+    driver.click("glider.rle");
+    assert_eq!(driver.cells(), parse(GLIDER));
+}
+
+#[test]
+fn marks_stay_beneath_the_cells_and_their_file_is_not_overwritten() {
+    let Some(mut driver) = empty() else { return };
+    let (path, text) = (driver.path("history.rle"), "x = 7, y = 1, rule = LifeHistory\nCAA.B.D!");
+    std::fs::write(&path, text).unwrap();
+    driver.open(&path);
+    driver.click("View");
+    driver.click("Trails");
+    driver.press(Key::Space);
+    let theme = Theme::MIDNIGHT;
+    let expected = [theme.mark, theme.live, theme.envelope, theme.mark].map(|colour| colour.rgb());
+    assert_eq!(driver.colours([(0, 0), (1, 0), (4, 0), (6, 0)]), expected);
+
+    driver.press_with(CTRL, Key::S);
+    driver.enter(path.to_str().unwrap());
+    driver.settle();
+    assert!(driver.shows("choose another name") && driver.shows("Save as"));
+    driver.press(Key::Enter);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    assert_eq!(read_file(&driver.path("live-history.rle")).pattern().population(), 3_u32.into());
 }

@@ -1,13 +1,8 @@
 //! Macrocell files and gzip.
 
-use herschel::{
-    format,
-    pattern::{Document, Notes},
-    rule::Rule,
-};
-use proptest::prelude::*;
+use herschel::{format, pattern::Document, rule::Rule};
 
-use crate::{golly, patterns::scattered, support::*};
+use crate::support::*;
 
 #[test]
 fn a_root_lies_where_golly_puts_it() {
@@ -27,11 +22,11 @@ fn broken_trees_are_refused_with_the_line_and_cause() {
         ("[M2]\n4 0 0 0 1", "line 2: node 1 has not been defined"),
         ("[M2]\n*$\n5 0 0 0 1", "line 3: node 1 is not of level 4"),
         ("[M2]\n*********$", "line 2: a leaf is at most 8"),
-        ("[M2]\n1 0 2 0 0", "2 is a cell state"),
+        ("[M2]\n1 0 2 0 0", "no cell state 2"),
         ("[M2]\n4 0 0 0", "four node numbers"),
         ("[M2]\n99999 0 0 0 0", "level 99999"),
     ] {
-        let error = format::read(text.as_bytes(), None).unwrap_err().to_string();
+        let error = format::read(text.as_bytes(), &Default::default()).unwrap_err().to_string();
         assert!(error.contains(message), "{text:?} gave {error}");
     }
 }
@@ -40,7 +35,7 @@ fn broken_trees_are_refused_with_the_line_and_cause() {
 fn a_tree_of_more_cells_than_memory_is_read_and_written_as_a_tree() {
     let levels = (4..=200).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
     let text = format!("[M2]\n$.**$.**$\n{}", levels.collect::<String>());
-    let document = format::read(text.as_bytes(), None).unwrap().document;
+    let document = format::read(text.as_bytes(), &Default::default()).unwrap().document;
     let folder = tempfile::tempdir().unwrap();
     let (rle, macrocell) = (folder.path().join("blocks.rle"), folder.path().join("blocks.mc"));
     assert!(
@@ -58,33 +53,9 @@ fn a_gzip_file_that_is_cut_short_is_refused() {
     let bytes = std::fs::read(&path).unwrap();
     assert_eq!(cells_of(&read_file(&path).pattern()), soup(99, 99, 1));
     assert!(
-        format::read(&bytes[..bytes.len() - 4], None)
+        format::read(&bytes[..bytes.len() - 4], &Default::default())
             .unwrap_err()
             .to_string()
             .contains("cut short")
     );
-}
-
-#[test]
-fn bgolly_reads_what_we_write() {
-    if has_program("bgolly") {
-        let cells = moved(&soup(150, 70, 2), -1000, 33);
-        let document = Document::new(pattern_of(&cells), Rule::default());
-        let expected = golly::at_origin(&naive::run(&cells, document.rule, 8));
-        assert_eq!(golly::bgolly(&document, "soup.mc.gz", "HashLife", 8), expected);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(128))]
-
-    #[test]
-    fn a_document_survives_writing_and_reading(cells in scattered(), generation: u128) {
-        let notes = Notes { name: Some("A".into()), author: Some("B".into()), comments: vec!["4 0 0 0 1".into()] };
-        let document = Document { generation: generation.into(), notes, ..Document::new(pattern_of(&cells), Rule::default()) };
-        let mut text = Vec::new();
-        format::macrocell::write(&document, &mut text).unwrap();
-        let read = format::read(&text, None).unwrap().document;
-        prop_assert_eq!((cells_of(&read.pattern()), read.generation, read.notes), (cells, document.generation, document.notes));
-    }
 }

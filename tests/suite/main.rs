@@ -5,11 +5,13 @@
 mod command_line;
 mod drawing;
 mod engines;
+mod formats;
 mod golly;
 mod hashlife;
 mod interface;
 mod macrocell;
 mod patterns;
 mod rle;
+mod rules;
 mod support;
 mod window;

@@ -2,7 +2,7 @@
 
 use herschel::{
     format::{self, Loaded},
-    pattern::{Document, Notes},
+    pattern::Document,
     rule::Rule,
 };
 use proptest::prelude::*;
@@ -10,12 +10,12 @@ use proptest::prelude::*;
 use crate::{patterns::scattered, support::*};
 
 fn read(text: &str) -> Loaded {
-    format::read(text.as_bytes(), None).unwrap()
+    format::read(text.as_bytes(), &Default::default()).unwrap()
 }
 
 fn written(document: &Document) -> String {
     let mut bytes = Vec::new();
-    format::rle::write(document, &mut bytes).unwrap();
+    format::Format::Rle.write(document, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
@@ -43,6 +43,7 @@ fn every_way_of_writing_a_glider_gives_a_glider() {
         "x = 3, y = 3\nbx$2by$3z!",
         "x = 3, y = 3\nbo$\n#C Surprise!\n2bo$3o!",
         "x = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1\n9o!",
+        "x = 3, y = 3\nbo$2bo$3o!\n@RULE Other\n@TABLE\n0,1,1",
         "#r 23/3\nx = 3, y = 3\nbo$2bo$3o!",
     ] {
         let loaded = read(text);
@@ -55,7 +56,10 @@ fn every_way_of_writing_a_glider_gives_a_glider() {
     let utf16: Vec<u8> =
         "\u{feff}x = 3, y = 3\r\nbo$2bo$3o!".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [&utf16[..], b"#O Zo\xeb\nx = 3, y = 3\nbo$2bo$3o!"] {
-        assert_eq!(cells_of(&format::read(bytes, None).unwrap().document.pattern()), glider());
+        assert_eq!(
+            cells_of(&format::read(bytes, &Default::default()).unwrap().document.pattern()),
+            glider()
+        );
     }
 }
 
@@ -87,16 +91,16 @@ fn bad_files_are_refused_with_the_place_and_cause() {
     for (text, message) in [
         (" \n", "it is empty"),
         ("#C Only words\n", "no cells"),
-        ("Shopping list: apples", "line 1, column 1"),
+        ("Shopping list: apples", "line 1: this is not a pattern"),
         ("x = 3, y = 3\r\nbo$\r\n2b?o!", "line 3, column 3: '?'"),
         ("x = 3, y = 3\nbo$2bB!", "cell state"),
         ("x = 3, y = 3\npA!", "cell state"),
         ("x = 3\n3o!", "line 1: the header"),
         ("#CXRLE Pos=a,b\nx = 1, y = 1\no!", "line 1: Pos"),
         ("x = 1, y = 1\n99999999999999999999999999o!", "beyond 2^62"),
-        ("x = 1, y = 1, rule = WireWorld\no!", "WireWorld"),
+        ("x = 1, y = 1, rule = WireWorld\no!", "line 1: the rule \"WireWorld\""),
     ] {
-        let error = format::read(text.as_bytes(), None).unwrap_err().to_string();
+        let error = format::read(text.as_bytes(), &Default::default()).unwrap_err().to_string();
         assert!(error.contains(message), "{text:?} gave {error}");
     }
 }
@@ -106,20 +110,6 @@ fn writing_gives_golly_s_form() {
     let text = "#CXRLE Pos=-1,4 Gen=100000000000000000000\n#N A\n#O B\n#C   Indented\n#C\nx = 40, y = 4, rule = B3/S23:T99,98\no38bo3$36o!\n";
     assert_eq!(written(&read(text).document), text);
     assert_eq!(written(&Document::default()), "#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23\n!\n");
-}
-
-#[test]
-fn a_comment_cannot_become_cells_or_control_codes() {
-    let hostile = "a\nx = 1, y = 1\r9o!\u{1b}[2J".to_owned();
-    let notes = Notes {
-        name: Some(hostile.clone()),
-        author: Some(hostile.clone()),
-        comments: vec![hostile],
-    };
-    let text =
-        written(&Document { notes, ..Document::new(pattern_of(&glider()), Rule::default()) });
-    assert_eq!(parse(&text), glider());
-    assert!(!text.contains(['\u{1b}', '\r']));
 }
 
 proptest! {
@@ -134,7 +124,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_the_reader_panic(text in "(x = |y = |rule = |#CXRLE |Pos=|Gen=|#[NOCPr]? ?|B3/S23|:T|[0-9]{1,22}|[bo$!,pA \n\réx-]){0,30}") {
-        if let Ok(loaded) = format::read(text.as_bytes(), None) {
+        if let Ok(loaded) = format::read(text.as_bytes(), &Default::default()) {
             let pattern = loaded.document.pattern();
             prop_assert_eq!(pattern.bounds().is_none(), pattern.is_empty());
         }

@@ -93,7 +93,7 @@ fn a_stroke_painted_with_the_mouse_is_stepped_and_saved() {
 
     let document = read_file(&saved);
     let line = &cells_of(&document.pattern()) - &parse("2o$2o!");
-    let expected = naive::step(&parse("21o!"), document.rule);
+    let expected = naive::run(&parse("21o!"), document.rule, 1);
     assert_eq!(document.generation, 1_u32.into());
     assert_eq!(crate::golly::at_origin(&line), crate::golly::at_origin(&expected));
 

@@ -33,7 +33,7 @@ impl App {
         egui::Grid::new("facts").spacing([16.0, 6.0]).show(ui, |ui| {
             for (name, value) in facts {
                 ui.weak(name);
-                ui.add(Label::new(value).selectable(true));
+                ui.add(Label::new(value).selectable(true).wrap());
                 ui.end_row();
             }
         });

@@ -28,16 +28,34 @@ impl App {
                 self.command_button(ui, Command::Benchmark, String::new());
                 self.command_button(ui, Command::Inspect, String::new());
                 ui.separator();
-                ui.weak(describe(self.editor.rule().grid));
-                ui.add_space(4.0);
-                ui.label("B3/S23")
-                    .on_hover_text("A cell is born with 3 neighbours and survives with 2 or 3");
+                self.show_rule(ui);
                 ui.add_space(12.0);
                 let mark = if self.editor.has_unsaved_edits() { " *" } else { "" };
                 let title = RichText::new(self.editor.title() + mark).strong();
                 ui.centered_and_justified(|ui| ui.add(egui::Label::new(title).truncate()));
             });
         });
+    }
+
+    fn show_rule(&mut self, ui: &mut Ui) {
+        let rule = self.editor.rule();
+        let transitions = rule.transitions();
+        let short = match rule.name() {
+            Some(name) => format!("{name}  {transitions}"),
+            None if transitions.len() > 24 => format!("{}…", &transitions[..22]),
+            None => transitions,
+        };
+        let button = Button::new((short, RichText::new(describe(rule.grid)).weak())).gap(10.0);
+        if ui
+            .add(button)
+            .on_hover_text(format!(
+                "Change the rule or the grid  ({})",
+                Command::ChooseRule.key_text(ui.ctx())
+            ))
+            .clicked()
+        {
+            self.commands.push(Command::ChooseRule);
+        }
     }
 
     fn command_button(&mut self, ui: &mut Ui, command: Command, keys: String) {

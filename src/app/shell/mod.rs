@@ -96,13 +96,19 @@ impl OpenWindow {
 
         self.input.handle_platform_output(&self.window, output.platform_output);
         let commands = output.viewport_output.into_values().flat_map(|viewport| viewport.commands);
+        let mut actions = Vec::new();
         egui_winit::process_viewport_commands(
             ctx,
             &mut self.info,
             commands,
             &self.window,
-            &mut Vec::new(),
+            &mut actions,
         );
+        if actions.iter().any(|action| matches!(action, egui_winit::ActionRequested::Paste)) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            self.window.request_redraw();
+        }
         let title = self.app.window_title();
         if title != self.title {
             self.window.set_title(&title);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::engine::{
     simd::{Logic, hints::prefetch},
-    tiles::{HALO, Interleaved, Links, Slot, TILE_SIDE},
+    tiles::{HALO, Interleaved, Links, Slot, Step, TILE_SIDE},
 };
 
 const WINDOW_SIDE: usize = TILE_SIDE + 2 * HALO;
@@ -46,11 +46,20 @@ pub fn scratch<S: Simd>(simd: S) -> Scratch<S::u32s> {
 /// What is the same for every tile of a step.
 pub struct Shared<'a, L> {
     pub logic: &'a L,
-    pub generations: u32,
+    pub step: Step,
     pub source: &'a [Option<Box<Tile>>],
 }
 
-impl<L> Shared<'_, L> {
+impl<L: Logic> Shared<'_, L> {
+    /// Tiles hold the cells that differ from this, after so many generations of the step.
+    #[inline(always)]
+    fn background<S: Simd>(&self, simd: S, done: usize) -> S::u32s {
+        S::u32s::splat(
+            simd,
+            0_u32.wrapping_sub(self.step.backgrounds >> done & u32::from(L::MAY_HAVE_BACKGROUND)),
+        )
+    }
+
     #[inline(always)]
     pub fn tile(&self, slot: Slot) -> &Tile {
         self.source[slot as usize].as_deref().unwrap_or(&EMPTY)
@@ -108,44 +117,47 @@ fn step_in_strips<S: Simd>(
         for (y, row) in (rows.start..).zip(&mut *staged) {
             *row = if open_rows.contains(&y) { columns } else { [0; 8] };
         }
-        deal_out(simd, strip_rows, staged, within_walls);
+        deal_out(S::u32s::splat(simd, 0), strip_rows, staged, within_walls);
     }
     window::gather(simd, rows.clone(), links, task.old, |slot| shared.tile(slot), staged);
     staged[rows.len()..S::u32s::LEN * strip_rows].fill([0; 8]);
-    deal_out(simd, strip_rows, staged, now);
+    deal_out(shared.background(simd, 0), strip_rows, staged, now);
 
-    for done in 0..shared.generations as usize {
+    for done in 0..shared.step.generations as usize {
         for tile in upcoming {
             prefetch(tile.0.as_chunks::<{ TILE_SIDE / HALO }>().0, done);
         }
-        generation(simd, shared.logic, strip_rows, now, next);
+        generation(shared.background(simd, done), shared.logic, strip_rows, now, next);
         if links.walls != 0 {
-            next.iter_mut().zip(&*within_walls).for_each(|(cells, mask)| *cells &= *mask);
+            let outside = shared.background(simd, done + 1);
+            for (cells, &mask) in next.iter_mut().zip(&*within_walls) {
+                *cells = *cells & mask | outside & !mask;
+            }
         }
         std::mem::swap(&mut now, &mut next);
     }
-    gather_in(strip_rows, now, staged);
+    gather_in(shared.background(simd, shared.step.generations as usize), strip_rows, now, staged);
     store(simd, staged, task);
 }
 
 #[inline(always)]
-fn generation<S: Simd>(
-    simd: S,
+fn generation<S: Simd, V: SimdInt<S>>(
+    background: V,
     logic: &impl Logic,
     rows: usize,
-    now: &mut [S::u32s],
-    next: &mut [S::u32s],
+    now: &mut [V],
+    next: &mut [V],
 ) {
-    let (height, none) = (rows + 2, S::u32s::splat(simd, 0));
+    let height = rows + 2;
     let (now, next) = (&mut now[..COLUMNS * height], &mut next[..COLUMNS * height]);
     for k in 1..9 {
         let column = &mut now[k * height..][..height];
-        column[0] = match S::u32s::LEN {
-            4 => none.slide::<3>(column[rows]),
-            8 => none.slide::<7>(column[rows]),
-            _ => none.slide::<15>(column[rows]),
+        column[0] = match V::LEN {
+            4 => background.slide::<3>(column[rows]),
+            8 => background.slide::<7>(column[rows]),
+            _ => background.slide::<15>(column[rows]),
         };
-        column[rows + 1] = column[1].slide::<1>(none);
+        column[rows + 1] = column[1].slide::<1>(background);
     }
     for row in 0..height {
         now[row] = now[8 * height + row] << 1;
@@ -160,16 +172,22 @@ fn generation<S: Simd>(
 
 /// Turns each row of all the strips, which is eight vectors, into a vector for each word.
 #[inline(always)]
-fn deal_out<S: Simd>(simd: S, strip_rows: usize, staged: &Rows, columns: &mut [S::u32s]) {
+fn deal_out<S: Simd, V: SimdInt<S, Element = u32>>(
+    background: V,
+    strip_rows: usize,
+    staged: &Rows,
+    columns: &mut [V],
+) {
     for row in 0..strip_rows {
         let mut rows = [[0; 8]; MAX_LANES];
-        for lane in 0..S::u32s::LEN {
+        for lane in 0..V::LEN {
             rows[lane] = staged[lane * strip_rows + row];
         }
-        let mut vectors = [S::u32s::splat(simd, 0); 8];
+        let mut vectors = [background; 8];
         for (i, vector) in vectors.iter_mut().enumerate() {
             *vector =
-                S::u32s::from_slice(simd, &rows.as_flattened()[i * S::u32s::LEN..][..S::u32s::LEN]);
+                V::from_slice(background.token(), &rows.as_flattened()[i * V::LEN..][..V::LEN])
+                    ^ background;
         }
         for _ in 0..3 {
             let before = vectors;
@@ -185,6 +203,7 @@ fn deal_out<S: Simd>(simd: S, strip_rows: usize, staged: &Rows, columns: &mut [S
 
 #[inline(always)]
 fn gather_in<S: Simd, V: SimdInt<S, Element = u32>>(
+    background: V,
     strip_rows: usize,
     columns: &[V],
     staged: &mut Rows,
@@ -192,7 +211,7 @@ fn gather_in<S: Simd, V: SimdInt<S, Element = u32>>(
     for row in 0..strip_rows {
         let mut vectors = [columns[0]; 8];
         for (k, vector) in vectors.iter_mut().enumerate() {
-            *vector = columns[(k + 1) * (strip_rows + 2) + row + 1];
+            *vector = columns[(k + 1) * (strip_rows + 2) + row + 1] ^ background;
         }
         for _ in 0..3 {
             let before = vectors;

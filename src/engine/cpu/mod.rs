@@ -12,12 +12,14 @@ use rayon::prelude::*;
 use super::{
     Counts, EngineError, Kind,
     canvas::Canvas,
+    simd::Program,
     tiles::{
         BLOCKS_ACROSS, Bitmap, Interleaved, Links, Placement, Sample, Slot, Step, Store, Summary,
         TILE_SIDE, block, deinterleave, interleave,
     },
 };
 use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Ink};
+use crate::rule::Rule;
 use activity::{Activity, Strips};
 use census::Census;
 
@@ -41,6 +43,7 @@ impl Tile {
 }
 
 pub struct CpuStore {
+    program: Program,
     level: Level,
     memory: u64,
     /// The present generation, and the one a step before. A tile has no memory until it has cells.
@@ -60,8 +63,9 @@ pub struct CpuStore {
 
 impl CpuStore {
     /// `level` is the instruction set, and `memory` the most bytes to use.
-    pub fn new(level: Level, memory: u64) -> Self {
+    pub fn new(rule: Rule, level: Level, memory: u64) -> Self {
         Self {
+            program: Program::new(&rule.table),
             level,
             memory,
             present: vec![None],

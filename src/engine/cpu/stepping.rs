@@ -1,6 +1,6 @@
 //! One step: finding the awake tiles, and sharing them among the cores.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::{
@@ -9,7 +9,7 @@ use super::{
     kernel::{self, Shared, Task},
 };
 use crate::engine::{
-    simd::{Life, Logic},
+    simd::{Logic, with_logic},
     tiles::{Slot, Step, Wake},
 };
 
@@ -106,8 +106,8 @@ impl CpuStore {
                 activity,
             })
         }));
-        let shared = Shared { logic: &Life, generations: step.generations, source: &self.present };
-        dispatch!(self.level, simd => run_tasks(simd, &shared, &mut tasks));
+        let source = &self.present;
+        with_logic!(self.level, &self.program, (simd, logic) => run_tasks(simd, &Shared { logic, step, source }, &mut tasks));
     }
 }
 

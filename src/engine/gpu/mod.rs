@@ -3,6 +3,7 @@
 mod atlas;
 mod passes;
 mod recorder;
+mod rule;
 mod stepping;
 
 use bytemuck::{Pod, Zeroable};

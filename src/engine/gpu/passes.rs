@@ -21,6 +21,8 @@ macro_rules! wgsl {
     ($($name:literal),+) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+) };
 }
 
+pub(super) use wgsl;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
     Wake,
@@ -51,7 +53,7 @@ impl Pass {
         source += match self {
             Self::Wake => wgsl!("wake"),
             Self::Slice => wgsl!("slice"),
-            Self::Step => wgsl!("shared/circuit", "shared/window", "step"),
+            Self::Step => wgsl!("shared/window", "step"),
             Self::Paint => wgsl!("paint"),
             Self::Read => wgsl!("read"),
             Self::Census => wgsl!("shared/summary", "census"),
@@ -63,9 +65,7 @@ impl Pass {
                 true => wgsl!("shared/exchange_subgroup"),
                 false => wgsl!("shared/exchange_workgroup"),
             };
-            let bounded = !rule.grid.is_plane();
-            let walled = bounded && !rule.grid.wraps();
-            source += &format!("const BOUNDED = {bounded};\nconst WALLED = {walled};\n");
+            source += &super::rule::source(rule, tuning.subgroups);
         }
         source
     }

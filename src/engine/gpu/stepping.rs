@@ -44,7 +44,12 @@ impl GpuStore {
                 self.recorder.submit_and_keep_pace()?;
                 return Ok(false);
             }
-            let params = Params { first: first as u32, a: step.generations, ..Params::default() };
+            let params = Params {
+                first: first as u32,
+                a: step.generations,
+                b: step.backgrounds,
+                ..Params::default()
+            };
             let groups =
                 Groups::Indirect(&plan, ((MAX_PAGES + 3 * slice) * size_of::<u32>()) as u64);
             self.dispatch(Pass::Step, Dispatch { params, page, io: None, groups })?;

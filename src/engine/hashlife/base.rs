@@ -5,14 +5,16 @@
 use fearless_simd::{prelude::*, u32x16, u64x8};
 
 use super::store::Leaf;
-use crate::engine::simd::Logic;
+use crate::engine::simd::{Logic, uniform};
 
+/// `backgrounds` is from `Rule::backgrounds`.
 #[inline(always)]
-pub fn centre_after<S: Simd>(
+pub fn centre_after<S: Simd, L: Logic>(
     simd: S,
-    logic: &impl Logic,
+    logic: &L,
     quarters: [&Leaf; 4],
     generations: u32,
+    backgrounds: u32,
 ) -> Leaf {
     let none = u64x8::splat(simd, 0);
     let mut rows = [none; 8];
@@ -31,6 +33,9 @@ pub fn centre_after<S: Simd>(
             rows[4 * half + 2 * i + 1] = north.1.combine(south.1);
         }
     }
+    let background =
+        |done: u32| uniform(none, L::MAY_HAVE_BACKGROUND && backgrounds >> done & 1 == 1);
+    rows.iter_mut().for_each(|row| *row ^= background(0));
     for _ in 0..generations {
         let mut centre = [rows[7].slide::<7>(rows[7]); 10];
         centre[1..9].copy_from_slice(&rows);
@@ -43,7 +48,7 @@ pub fn centre_after<S: Simd>(
     }
     let mut leaf = Leaf([[0; 4]; 8]);
     for (out, row) in leaf.0.iter_mut().zip(rows) {
-        let row = (row >> 16).to_array();
+        let row = ((row ^ background(generations)) >> 16).to_array();
         *out = [row[2] as u32, row[3] as u32, row[4] as u32, row[5] as u32];
     }
     leaf

@@ -26,7 +26,7 @@ pub fn collect(
     let mut collector = Collector { old, new: Store::new(old.simd), moved, copied: 0, overseer };
     let levels = BLOCK_LEVEL + 1..=old.top_level();
     collector.new.reach(old.top_level());
-    levels.clone().for_each(|level| collector.new.level(level).exponent = old.exponent(level));
+    levels.clone().for_each(|level| collector.new.level(level).span = old.span(level));
 
     let id = collector.copy(root.level, root.id)?;
     held.iter().try_for_each(|&(level, id)| collector.copy_with_result(level, id))?;

@@ -19,16 +19,20 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use super::{
-    Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas, simd::hints,
+    Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas,
+    simd::{Program, hints},
 };
 use crate::pattern::{Cells, Document, Ink, Pattern, Rect};
+use crate::rule::Rule;
 use mirror::Mirror;
 use root::Root;
 use solver::{Interruption, Overseer, Solver};
-use store::Store;
+use store::{Span, Store};
 use stride::Stride;
 
 pub struct HashLife {
+    rule: Rule,
+    program: Program,
     /// The most bytes to use.
     memory: u64,
     store: Store,
@@ -103,7 +107,15 @@ impl HashLife {
         let (generation, pattern) = (document.generation.clone(), Some(document.pattern()));
         let present = Present { generation, pattern, root: None, mirror: Mirror::default() };
         let (store, stride, scratch) = (Store::new(simd), Stride::default(), Default::default());
-        Ok(Self { memory, store, present, stride, scratch })
+        Ok(Self {
+            rule: document.rule,
+            program: Program::new(&document.rule.table),
+            memory,
+            store,
+            present,
+            stride,
+            scratch,
+        })
     }
 
     /// The rest of the memory is for collecting into.
@@ -142,13 +154,21 @@ impl HashLife {
             })?,
         };
         let root = root.padded_for(exponent, &mut self.store);
+        let span = Span { exponent, backgrounds: self.rule.backgrounds(&self.present.generation) };
         let id = {
             let overseer: &mut Overseer<'_> =
                 &mut overseer(&mut self.present, attend, most_bytes, deadline);
             self.scratch.held.clear();
             overseer(&self.store, 0)?;
-            Solver::new(&mut self.store, exponent, self.memory, &mut self.scratch, overseer)
-                .result(root.level, root.id)?
+            Solver::new(
+                &mut self.store,
+                &self.program,
+                span,
+                self.memory,
+                &mut self.scratch,
+                overseer,
+            )
+            .result(root.level, root.id)?
         };
         self.present.root =
             Some(Root { id, level: root.level - 1, ..root }.trimmed(&mut self.store));

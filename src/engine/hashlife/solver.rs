@@ -7,11 +7,11 @@ use fearless_simd::dispatch;
 
 use super::{
     base,
-    store::{Leaf, Node, PENDING, Quarters, Store, UNKNOWN},
+    store::{Leaf, Node, PENDING, Quarters, Span, Store, UNKNOWN},
     table::{Entry, Growth, Id, Table, Waves},
 };
 use crate::{
-    engine::simd::{Life, hints::prefetch},
+    engine::simd::{Program, hints::prefetch, with_logic},
     pattern::BLOCK_LEVEL,
 };
 
@@ -52,8 +52,9 @@ struct Lists {
 
 pub struct Solver<'a, 'b> {
     store: &'a mut Store,
-    /// Results are 2^this generations on, or as many as their level allows.
-    exponent: u32,
+    program: &'a Program,
+    /// Results are for this, or for as much of it as their level allows.
+    span: Span,
     scratch: &'a mut Scratch,
     overseer: &'a mut Overseer<'b>,
     batch: usize,
@@ -64,22 +65,23 @@ pub struct Solver<'a, 'b> {
 impl<'a, 'b> Solver<'a, 'b> {
     pub fn new(
         store: &'a mut Store,
-        exponent: u32,
+        program: &'a Program,
+        span: Span,
         memory: u64,
         scratch: &'a mut Scratch,
         overseer: &'a mut Overseer<'b>,
     ) -> Self {
         // All that a batch has in hand must survive a collection.
         let batch = (memory >> 19).clamp(4, BATCH as u64) as usize;
-        Self { store, exponent, scratch, overseer, batch, work: 0 }
+        Self { store, program, span, scratch, overseer, batch, work: 0 }
     }
 
     pub fn result(&mut self, level: u32, id: Id) -> Result<Id, Interruption> {
         for level in BASE_LEVEL..=level {
             // A level's results outlast a change of step unless they depend on it.
-            let exponent = self.exponent.min(level - 2);
+            let span = Span { exponent: self.span.exponent.min(level - 2), ..self.span };
             let stored = self.store.level(level);
-            if std::mem::replace(&mut stored.exponent, exponent) != exponent {
+            if std::mem::replace(&mut stored.span, span) != span {
                 stored.table.entries[1..].iter_mut().for_each(|node| node.result = UNKNOWN);
             }
         }
@@ -140,7 +142,11 @@ impl<'a, 'b> Solver<'a, 'b> {
             let nodes = self.store.nodes(level);
             lists.keys.clear();
             lists.keys.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
-            self.intern_centres(&lists.keys, 1 << self.exponent.min(level - 2), &mut lists.ids)?;
+            self.intern_centres(
+                &lists.keys,
+                1 << self.span.exponent.min(level - 2),
+                &mut lists.ids,
+            )?;
         } else {
             self.solve_branches(level, batch, lists)?;
         }
@@ -195,7 +201,7 @@ impl<'a, 'b> Solver<'a, 'b> {
             keys.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
         }
         // A short step is over already, and needs only the centres of these four.
-        if self.exponent >= level - 2 {
+        if self.span.exponent >= level - 2 {
             self.intern(below, keys, ids)?;
             self.advance(below, ids, results)?;
         } else if below == BASE_LEVEL {
@@ -220,16 +226,17 @@ impl<'a, 'b> Solver<'a, 'b> {
         self.make_room(squares.len(), |store| &mut store.leaves)?;
         let (table, Scratch { centres, waves, .. }) = (&mut self.store.leaves, &mut *self.scratch);
         centres.clear();
-        dispatch!(self.store.simd, simd => {
-            let leaves = &table.entries[..];
-            let fetch = |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
-            squares.iter().take(4).for_each(fetch);
+        let (leaves, backgrounds) = (&table.entries[..], self.span.backgrounds);
+        let fetch = |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
+        squares.iter().take(4).for_each(fetch);
+        with_logic!(self.store.simd, self.program, (simd, logic) => {
             for (index, square) in squares.iter().enumerate() {
                 squares.get(index + 4).into_iter().for_each(fetch);
-                centres.push(base::centre_after(simd, &Life, square.map(|id| &leaves[id as usize]), generations));
+                let square = square.map(|id| &leaves[id as usize]);
+                centres.push(base::centre_after(simd, logic, square, generations, backgrounds));
             }
-            table.intern_all(simd, centres, ids, waves);
         });
+        dispatch!(self.store.simd, simd => table.intern_all(simd, centres, ids, waves));
         Ok(())
     }
 

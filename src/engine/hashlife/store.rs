@@ -88,10 +88,20 @@ fn fold(a: u64, b: u64, place: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// A stretch of time.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Span {
+    /// It is 2^this generations long.
+    pub exponent: u32,
+    /// From `Rule::backgrounds`. Every part of a span starts an even number of generations into it,
+    /// so this holds for them all.
+    pub backgrounds: u32,
+}
+
 pub struct Level {
     pub table: Table<Node>,
-    /// The results here are 2^this generations on.
-    pub exponent: u32,
+    /// What the results here are for.
+    pub span: Span,
 }
 
 pub struct Store {
@@ -110,7 +120,7 @@ impl Store {
     /// Makes sure that levels up to this one exist.
     pub fn reach(&mut self, level: u32) {
         while self.levels.len() < (level - BLOCK_LEVEL) as usize {
-            self.levels.push(Level { table: Table::new(), exponent: 0 });
+            self.levels.push(Level { table: Table::new(), span: Span::default() });
         }
     }
 
@@ -128,8 +138,8 @@ impl Store {
         BLOCK_LEVEL + self.levels.len() as u32
     }
 
-    pub fn exponent(&self, level: u32) -> u32 {
-        self.levels[(level - BLOCK_LEVEL - 1) as usize].exponent
+    pub fn span(&self, level: u32) -> Span {
+        self.levels[(level - BLOCK_LEVEL - 1) as usize].span
     }
 
     pub fn quarters(&self, level: u32, id: Id) -> Quarters {

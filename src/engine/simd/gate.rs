@@ -1,6 +1,6 @@
 //! Three-input gates, which AVX-512 does in one instruction.
 
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::prelude::*;
 
 /// A formula in three vectors. Left to itself, the compiler regroups a circuit into more gates.
 macro_rules! gate {
@@ -32,4 +32,16 @@ pub fn ternary<const TABLE: i32, S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> Op
         });
     }
     None
+}
+
+#[inline(always)]
+pub fn select<S: Simd, V: SimdInt<S>>(by: V, if_clear: V, if_set: V) -> V {
+    gate!(by, if_clear, if_set => if_clear ^ (by & (if_clear ^ if_set)))
+}
+
+/// A vector of the same type as `like`, with every bit equal to `bit`.
+#[inline(always)]
+pub fn uniform<S: Simd, V: SimdInt<S>>(like: V, bit: bool) -> V {
+    let bytes = V::ByteVector::splat(like.token(), if bit { u8::MAX } else { 0 });
+    V::from_bytes(bytes)
 }

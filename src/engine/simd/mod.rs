@@ -5,14 +5,72 @@
 
 mod gate;
 pub mod hints;
+mod interpreter;
 mod life;
+mod life_like;
 
 use fearless_simd::{Simd, SimdInt};
 
+pub use gate::uniform;
 pub use life::Life;
+use life_like::LifeLike;
+
+use crate::rule::{Circuit, Counts, Neighbours, Table};
+
+/// The quickest way to run a rule. Life is kept apart, so that nothing else shares its loops.
+pub enum Program {
+    Life(Life),
+    Other(Other),
+}
+
+pub enum Other {
+    LifeLike(LifeLike),
+    Table(Circuit),
+}
+
+impl Program {
+    pub fn new(table: &Table) -> Self {
+        match table.counts(Neighbours::Moore) {
+            Some(Counts::LIFE) => Self::Life(Life),
+            Some(counts) => Self::Other(Other::LifeLike(LifeLike::new(counts))),
+            None => Self::Other(Other::Table(Circuit::of_table(table))),
+        }
+    }
+}
+
+impl Logic for Other {
+    #[inline(always)]
+    fn column<S: Simd, V: SimdInt<S>>(
+        &self,
+        left: &[V],
+        centre: &[V],
+        right: &[V],
+        next: &mut [V],
+    ) {
+        match self {
+            Self::LifeLike(logic) => logic.column(left, centre, right, next),
+            Self::Table(logic) => logic.column(left, centre, right, next),
+        }
+    }
+}
+
+/// Runs `$body` with the program's [`Logic`], compiled for an instruction set.
+macro_rules! with_logic {
+    ($level:expr, $program:expr, ($simd:ident, $logic:ident) => $body:expr) => {
+        match $program {
+            $crate::engine::simd::Program::Life($logic) => fearless_simd::dispatch!($level, $simd => $body),
+            $crate::engine::simd::Program::Other($logic) => fearless_simd::dispatch!($level, $simd => $body),
+        }
+    };
+}
+
+pub(super) use with_logic;
 
 /// One generation of a column of vectors, each bit of which is a cell.
 pub trait Logic: Sync {
+    /// Whether empty space may be alive.
+    const MAY_HAVE_BACKGROUND: bool = true;
+
     /// `left`, `centre` and `right` hold each cell's row of three. They run from the row above
     /// `next` to the row below it, and `next` has an even number of rows.
     fn column<S: Simd, V: SimdInt<S>>(&self, left: &[V], centre: &[V], right: &[V], next: &mut [V]);

@@ -22,6 +22,7 @@ pub use store::{Links, NEIGHBOURS, Placement, Sample, Slot, Step, Store, Summary
 
 use super::{Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport};
 use crate::pattern::{Cells, Document, Ink, Pattern, Point, Rect};
+use crate::rule::Rule;
 use layout::Layout;
 use map::TileMap;
 
@@ -45,14 +46,15 @@ pub struct Schedule {
 
 pub struct TileEngine<S> {
     store: S,
+    rule: Rule,
     map: TileMap,
     schedule: Schedule,
     generation: BigUint,
     /// Generations since the pending sample was asked for.
     sample_age: u32,
     stride: u32,
-    /// Generations in the last step.
-    last_step: u32,
+    /// Tiles can sleep only through a step like the last.
+    last_step: Option<Step>,
 }
 
 impl<S: Store> TileEngine<S> {
@@ -63,12 +65,13 @@ impl<S: Store> TileEngine<S> {
         };
         let mut engine = Self {
             store,
+            rule: document.rule,
             map: TileMap::new(Layout::new(document.rule.grid, anchor)),
             schedule,
             generation: document.generation.clone(),
             sample_age: 0,
             stride: HALO as u32,
-            last_step: 0,
+            last_step: None,
         };
         if schedule.sleepless
             && let (Some(columns), Some(rows)) = engine.map.layout.tile_ranges()
@@ -139,14 +142,18 @@ impl<S: Store> TileEngine<S> {
             self.use_sample()?;
         }
         let generations = self.step_length(remaining);
+        let backgrounds = self.rule.backgrounds(&self.generation);
         let wake = if self.schedule.sleepless {
             Wake::All
-        } else if generations == self.last_step {
+        } else if self
+            .last_step
+            .is_some_and(|last| (last.generations, last.backgrounds) == (generations, backgrounds))
+        {
             Wake::Changed
         } else {
             Wake::Occupied
         };
-        Ok(Step { generations, wake })
+        Ok(Step { generations, backgrounds, wake })
     }
 }
 
@@ -188,7 +195,7 @@ impl<S: Store> Engine for TileEngine<S> {
             }
             self.generation += step.generations;
             self.sample_age += step.generations;
-            self.last_step = step.generations;
+            self.last_step = Some(step);
             stop |= started.elapsed() >= budget || attend(self).is_break();
         }
         self.store.finish()

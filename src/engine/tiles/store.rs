@@ -65,6 +65,8 @@ impl Links {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub generations: u32,
+    /// From `Rule::backgrounds`.
+    pub backgrounds: u32,
     pub wake: Wake,
 }
 
@@ -73,7 +75,7 @@ pub struct Step {
 pub enum Wake {
     /// Those whose halo changed.
     Changed,
-    /// Those with a live cell in their window, because the step's length has changed.
+    /// Those with a live cell in their window, because this step is unlike the last.
     Occupied,
     All,
 }

@@ -168,7 +168,7 @@ impl<S: Store> TileEngine<S> {
     /// Moves tiles into the lowest slots, so that the store can give back the rest.
     pub(super) fn compact(&mut self) -> Result<(), EngineError> {
         // What changed in the last step does not move with the cells.
-        self.last_step = 0;
+        self.last_step = None;
         for moves in self.map.compaction().chunks(CHUNK) {
             let from: Vec<_> = moves.iter().map(|&(from, _)| from).collect();
             let bitmaps = self.store.read(&from)?;

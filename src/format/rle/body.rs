@@ -1,70 +1,147 @@
 //! The cells of an RLE file: counts and tags, up to `!`.
+//!
+//! Which byte comes next is unpredictable, so the common ones are handled without a branch.
+
+use std::hint::select_unpredictable as select;
 
 use crate::{
-    format::{comments, lines},
+    format::{
+        Draft, comments,
+        runs::MAX_EXTENT,
+        states::{LAYERS, layers_of},
+        text::lines,
+    },
     pattern::RowBuilder,
 };
 
-/// No pattern may reach further than this from its corner.
-pub const MAX_EXTENT: u64 = 1 << 62;
+/// The bytes scanned before their runs are handed on.
+const BATCH: usize = 1024;
+/// A longer count leaves the quick path, which does not check for overflow.
+const QUICK_COUNT: u64 = 1 << 40;
 
-pub struct Body {
-    pub rows: RowBuilder,
-    /// Whether the closing `!` was there.
-    pub ended: bool,
+/// What a common byte does: the count is multiplied by `scale` and `digit` is added to it.
+#[derive(Clone, Copy)]
+struct Effect {
+    common: bool,
+    scale: u8,
+    digit: u8,
+    moves: bool,
+    lives: bool,
 }
 
-/// Comments within and after the cells go to `comments`. An error gives its byte offset.
-pub fn read(text: &str, comments: &mut Vec<String>) -> Result<Body, (usize, String)> {
-    let bytes = text.as_bytes();
-    let mut rows = RowBuilder::default();
-    let (mut x, mut y, mut count) = (0, 0, 0_u64);
-    let too_far = |at| Err((at, "this count takes the pattern beyond 2^62 cells".to_owned()));
-    let mut next = 0;
-    while let Some(&byte) = bytes.get(next) {
-        let at = next;
-        next += 1;
-        if byte.is_ascii_digit() {
-            count = count.saturating_mul(10).saturating_add((byte - b'0').into());
-            continue;
-        }
-        let run = count.clamp(1, MAX_EXTENT + 1);
-        let high_state = || bytes.get(next).is_some_and(|next| (b'A'..=b'X').contains(next));
-        match byte {
-            b'b' | b'.' => x += run,
-            b'o' | b'A' | b'p'..=b'z' if byte <= b'o' || !high_state() => {
-                rows.push(x, y, run.min(MAX_EXTENT));
-                x += run;
-            }
-            b'$' => (x, y) = (0, y + run),
-            b'\n' | b'\r' | b' ' => continue,
-            b'!' => {
-                comments.extend(lines(&text[next..]).map(|line| comment_text(line.text)));
-                return Ok(Body { rows, ended: true });
-            }
-            b'#' => {
-                next = text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length);
-                comments.push(comment_text(text[at..next].trim_end()));
-                continue;
-            }
-            b'B'..=b'X' | b'p'..=b'z' => {
-                let cause = format!("{:?} is a cell state that Life does not have", byte as char);
-                return Err((at, cause));
-            }
-            _ => match text[at..].chars().next().unwrap_or_default() {
-                blank if blank.is_whitespace() => {
-                    next = at + blank.len_utf8();
-                    continue;
-                }
-                other => return Err((at, format!("{other:?} has no meaning in RLE"))),
-            },
-        }
-        count = 0;
-        if x.max(y) > MAX_EXTENT {
-            return too_far(at);
-        }
+const EFFECTS: [Effect; 256] = {
+    let rare = Effect { common: false, scale: 1, digit: 0, moves: false, lives: false };
+    let mut effects = [rare; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        effects[byte as usize] = match byte {
+            b'0'..=b'9' => Effect { common: true, scale: 10, digit: byte - b'0', ..rare },
+            b'b' | b'.' => Effect { common: true, scale: 0, moves: true, ..rare },
+            b'o' | b'A' => Effect { common: true, scale: 0, moves: true, lives: true, ..rare },
+            b'\n' | b'\r' | b' ' => Effect { common: true, ..rare },
+            _ => rare,
+        };
+        byte += 1;
     }
-    Ok(Body { rows, ended: false })
+    effects
+};
+
+struct Scanner {
+    layers: [RowBuilder; LAYERS],
+    x: u64,
+    y: u64,
+    count: u64,
+    runs: [(u64, u64); BATCH],
+}
+
+/// Gives the live cells, the envelope and the marks. An error gives its byte offset.
+pub fn read(text: &str, draft: &mut Draft) -> Result<[RowBuilder; LAYERS], (usize, String)> {
+    let mut scanner =
+        Scanner { layers: Default::default(), x: 0, y: 0, count: 0, runs: [(0, 0); BATCH] };
+    let mut at = 0;
+    loop {
+        at += scanner.scan_common(&text.as_bytes()[at..]);
+        let rest = &text[at..];
+        at += match rest.as_bytes().first() {
+            None => {
+                draft
+                    .warnings
+                    .push("the closing '!' is missing, so the file may be cut short".to_owned());
+                return Ok(scanner.layers);
+            }
+            Some(b'!') => {
+                let after = lines(&rest[1..]).take_while(|line| !line.text.starts_with("@RULE"));
+                draft.notes.comments.extend(after.map(|line| comment_text(line.text)));
+                return Ok(scanner.layers);
+            }
+            Some(b'#') => {
+                let line = lines(rest).next().map_or("#", |line| line.text);
+                draft.notes.comments.push(comment_text(line));
+                line.len()
+            }
+            Some(_) => scanner.take_any(rest, draft).map_err(|cause| (at, cause))?,
+        };
+    }
+}
+
+impl Scanner {
+    /// Takes a batch of bytes at most, stopping at a rare one, and tells how many it took.
+    fn scan_common(&mut self, bytes: &[u8]) -> usize {
+        if self.x > MAX_EXTENT - BATCH as u64 * QUICK_COUNT {
+            return 0;
+        }
+        let (mut x, mut count, mut runs, mut taken) = (self.x, self.count, 0, 0);
+        for &byte in &bytes[..bytes.len().min(BATCH)] {
+            let effect = EFFECTS[usize::from(byte)];
+            if !effect.common || count > QUICK_COUNT {
+                break;
+            }
+            let run = count.max(1);
+            self.runs[runs % BATCH] = (x, run);
+            runs += usize::from(effect.lives);
+            x += select(effect.moves, run, 0);
+            count = count * u64::from(effect.scale) + u64::from(effect.digit);
+            taken += 1;
+        }
+        (self.x, self.count) = (x, count);
+        self.layers[0].push_all(self.y, &self.runs[..runs]);
+        taken
+    }
+
+    /// Takes the digit, blank or tag that `text` starts with, and tells its length in bytes.
+    fn take_any(&mut self, text: &str, draft: &Draft) -> Result<usize, String> {
+        let run = self.count.clamp(1, MAX_EXTENT + 1);
+        let (state, length) = match *text.as_bytes() {
+            [digit @ b'0'..=b'9', ..] => {
+                self.count = self.count.saturating_mul(10).saturating_add((digit - b'0').into());
+                return Ok(1);
+            }
+            [b'$', ..] => (None, 1),
+            [b'b' | b'.', ..] => (Some(0), 1),
+            [low @ b'A'..=b'X', ..] => (Some(u32::from(low - b'A') + 1), 1),
+            [high @ b'p'..=b'y', low @ b'A'..=b'X', ..] => {
+                (Some(24 * u32::from(high - b'o') + u32::from(low - b'A') + 1), 2)
+            }
+            [b'o'..=b'z', ..] => (Some(1), 1),
+            _ => {
+                let letter = text.chars().next().unwrap_or_default();
+                return letter
+                    .is_whitespace()
+                    .then_some(letter.len_utf8())
+                    .ok_or_else(|| format!("{letter:?} has no meaning in RLE"));
+            }
+        };
+        let (x, y) = if state.is_some() { (self.x + run, self.y) } else { (0, self.y + run) };
+        if x.max(y) > MAX_EXTENT {
+            return Err("this count takes the pattern beyond 2^62 cells".into());
+        }
+        let layers = layers_of(state.unwrap_or(0), draft.states)?;
+        for (rows, _) in self.layers.iter_mut().zip(layers).filter(|(_, is_in)| *is_in) {
+            rows.push(self.x, y, run);
+        }
+        (self.x, self.y, self.count) = (x, y, 0);
+        Ok(length)
+    }
 }
 
 fn comment_text(line: &str) -> String {

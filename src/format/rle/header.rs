@@ -1,40 +1,36 @@
 //! What comes before the cells: `#` lines and `x = 3, y = 3, rule = B3/S23`.
 
-use num_bigint::BigUint;
-
 use crate::{
-    format::comments::{self, number},
-    pattern::{Notes, Point},
+    format::{
+        Draft,
+        comments::{self, number},
+    },
+    pattern::Point,
 };
 
+/// The positions that `#` lines give.
 #[derive(Default)]
-pub struct Preamble<'a> {
-    pub notes: Notes,
-    pub generation: BigUint,
+pub struct Preamble {
     /// From `#CXRLE`.
     pub position: Option<Point>,
     /// From `#P` or `#R`.
     pub old_position: Option<Point>,
-    /// From `#r`.
-    pub rule: Option<&'a str>,
 }
 
-impl<'a> Preamble<'a> {
-    /// Takes a line that starts with `#`.
-    pub fn take(&mut self, line: &'a str) -> Result<(), String> {
+impl Preamble {
+    pub fn take(&mut self, line: &str, draft: &mut Draft) -> Result<(), String> {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
-            return self.take_extended(fields);
+            return self.take_extended(fields, draft);
         }
         let (tag, text) = comments::split(line);
-        match (tag, point(text)) {
-            ("r", _) => self.rule = Some(text.trim()),
-            ("P" | "R", Some(corner)) => self.old_position = Some(corner),
-            _ => comments::take(&mut self.notes, tag, text),
+        match matches!(tag, "P" | "R").then(|| point(text)).flatten() {
+            Some(corner) => self.old_position = Some(corner),
+            None => comments::take(&mut draft.notes, tag, text),
         }
         Ok(())
     }
 
-    fn take_extended(&mut self, fields: &str) -> Result<(), String> {
+    fn take_extended(&mut self, fields: &str, draft: &mut Draft) -> Result<(), String> {
         let value = |name| {
             let rest = after_key(&fields[fields.find(name)?..], name)?;
             Some(rest.split(char::is_alphabetic).next()?.trim())
@@ -44,7 +40,7 @@ impl<'a> Preamble<'a> {
                 Some(point(text).ok_or("Pos should be two whole numbers, as in Pos=-3,4")?);
         }
         if let Some(text) = value("Gen") {
-            self.generation = comments::generation(text)?;
+            draft.generation = comments::generation(text)?;
         }
         Ok(())
     }

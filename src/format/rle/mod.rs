@@ -4,64 +4,50 @@ mod body;
 mod header;
 mod write;
 
+pub use header::is_header;
 pub use write::write;
 
-use super::{Loaded, ReadError, lines, locate};
-use crate::{
-    pattern::{Document, landing_corner},
-    rule::Rule,
-};
+use super::{Draft, ReadError, text::lines};
+use crate::pattern::{Marks, landing_corner};
 use header::{Header, Preamble};
 
-pub(super) fn has_header(text: &str) -> bool {
-    lines(text).any(|line| header::is_header(line.text))
+pub fn rule_in_header(line: &str) -> Option<&str> {
+    Header::parse(line).ok()?.rule
 }
 
-/// Rows of dots and letters alone would also be valid RLE, but mean something else.
-pub(super) fn is_picture(text: &str) -> bool {
-    let mut rows = lines(text).filter(|line| !line.text.starts_with('#')).peekable();
-    rows.peek().is_some() && rows.all(|row| row.text.chars().all(|c| ".Oo*X".contains(c)))
-}
-
-pub(super) fn read(text: &str, rule: Option<Rule>) -> Result<Loaded, ReadError> {
-    let at_line = |start, cause| ReadError::Line { line: locate(text, start).0, cause };
-    let has_header = has_header(text);
+pub fn read(text: &str, has_header: bool, draft: &mut Draft) -> Result<(), ReadError> {
     let mut preamble = Preamble::default();
     let mut header = Header::default();
-    let mut body_start = None;
+    let (mut body_start, mut rule_line) = (text.len(), None);
     for line in lines(text) {
-        if line.text.starts_with('#') {
-            preamble.take(line.text).map_err(|cause| at_line(line.start, cause))?;
-        } else if header::is_header(line.text) {
-            header = Header::parse(line.text).map_err(|cause| at_line(line.start, cause))?;
-            body_start = Some(line.start + line.text.len() - header.rest.len());
+        let at_line = |cause| ReadError::in_line(text, line.start, cause);
+        if let Some(rule) =
+            line.text.strip_prefix("#r").filter(|rule| rule.starts_with(char::is_whitespace))
+        {
+            rule_line = Some((rule, line.start));
+        } else if line.text.starts_with('#') {
+            preamble.take(line.text, draft).map_err(at_line)?;
+        } else if is_header(line.text) {
+            header = Header::parse(line.text).map_err(at_line)?;
+            rule_line = header.rule.map(|rule| (rule, line.start)).or(rule_line);
+            body_start = line.start + line.text.len() - header.rest.len();
             break;
         } else if has_header {
-            preamble.notes.comments.push(line.text.to_owned());
+            draft.notes.comments.push(line.text.to_owned());
         } else {
-            body_start = Some(line.start);
+            body_start = line.start;
             break;
         }
     }
-    let body_start =
-        body_start.ok_or_else(|| at_line(text.len(), "there are comments but no cells".into()))?;
-
-    let rule = super::choose_rule(rule, header.rule.or(preamble.rule))?;
-    let mut notes = preamble.notes;
-    let body =
-        body::read(&text[body_start..], &mut notes.comments).map_err(|(offset, cause)| {
-            let (line, column) = locate(text, body_start + offset);
-            let cause =
-                if has_header { cause } else { format!("{cause}; is this a pattern file?") };
-            ReadError::Character { line, column, cause }
-        })?;
-
-    let mut warnings = Vec::new();
-    if !body.ended {
-        warnings.push("the closing '!' is missing, so the file may be cut short".to_owned());
+    if let Some((rule, start)) = rule_line {
+        draft.name_rule(rule).map_err(|error| ReadError::in_line(text, start, error))?;
     }
+
+    let layers = body::read(&text[body_start..], draft)
+        .map_err(|(offset, cause)| ReadError::at(text, body_start + offset, cause))?;
     let corner = (preamble.position.or(preamble.old_position))
-        .unwrap_or_else(|| landing_corner(rule.grid, header.width, header.height));
-    let document = Document { rule, generation: preamble.generation, notes, ..Document::default() };
-    Ok(Loaded { document, warnings }.place(&body.rows.finish(corner)))
+        .unwrap_or_else(|| landing_corner(draft.rule().grid, header.width, header.height));
+    let [cells, envelope, marked] = layers.map(|rows| rows.finish(corner.clone()));
+    (draft.cells, draft.marks) = (cells, Marks { envelope, marked });
+    Ok(())
 }

@@ -94,13 +94,22 @@ pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
 }
 
 pub fn parse(text: &str) -> Cells {
-    cells_of(&format::read(text.as_bytes(), None).unwrap().document.pattern())
+    cells_of(&format::read(text.as_bytes(), &Default::default()).unwrap().document.pattern())
 }
 
 pub fn read_file(path: &Path) -> herschel::pattern::Document {
-    format::read(&std::fs::read(path).unwrap(), None).unwrap().document
+    format::read(&std::fs::read(path).unwrap(), &Default::default()).unwrap().document
 }
 
 pub fn soup(width: u32, height: u32, seed: u64) -> Cells {
     cells_of(&Soup { width, height, seed }.pattern(Point::default()))
+}
+
+pub fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(contents).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

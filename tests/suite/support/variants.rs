@@ -27,8 +27,12 @@ pub fn start_all(document: &Document) -> Vec<Named> {
         }
     }
     for level in instruction_sets() {
-        let engine =
-            TileEngine::new(CpuStore::new(level, MEMORY), document, Schedule::default()).unwrap();
+        let engine = TileEngine::new(
+            CpuStore::new(document.rule, level, MEMORY),
+            document,
+            Schedule::default(),
+        )
+        .unwrap();
         engines.push((format!("CPU, {level:?}"), Box::new(engine)));
         if document.rule.grid.is_plane() {
             engines.push((
