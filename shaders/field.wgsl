@@ -10,10 +10,11 @@ struct Field {
     grid: vec4f,
     envelope: vec4f,
     mark: vec4f,
+    ghost: vec4f,
     // Left, top, right and bottom of a bounded grid.
     world: vec4f,
-    // The cells, the envelope and the marks.
-    layers: array<Layer, 3>,
+    // The cells, the envelope, the marks and the ghost.
+    layers: array<Layer, 4>,
     // The top-left of a cell whose coordinates are multiples of ten.
     grid_corner: vec2f,
     cell_size: f32,
@@ -34,6 +35,7 @@ struct Layer {
 @group(0) @binding(2) var cells: texture_2d<f32>;
 @group(0) @binding(3) var envelope: texture_2d<f32>;
 @group(0) @binding(4) var marks: texture_2d<f32>;
+@group(0) @binding(5) var ghost: texture_2d<f32>;
 
 // The mean over one screen pixel: sharp within a cell, blended only across its edge.
 fn shade_at(shades: texture_2d<f32>, layer: Layer, position: vec2f) -> vec3f {
@@ -68,6 +70,10 @@ fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
         colour = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));
         colour = mix(colour, field.newborn, clamp((shade.r - 0.2) / 0.55, 0.0, 1.0));
         colour = mix(colour, field.live, smoothstep(0.55, 1.0, shade.r));
+    }
+
+    if field.layers[3].strength > 0.0 {
+        colour = mix(colour, field.ghost, min(1.5 * shade_at(ghost, field.layers[3], position).r, 0.8));
     }
 
     let line = mix(field.grid, field.live, 0.06 * on_line(position, 10.0 * field.cell_size));

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use herschel::{app, cli};
+use herschel::{app, cli, editor::stored::Folders};
 
 fn main() -> ExitCode {
     quiet_mesa();
@@ -33,5 +33,11 @@ fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
     }
     let setup = &arguments.setup;
     let (input, options) = (arguments.input()?, setup.options()?);
-    app::run(app::Launch { input, options, engine: setup.engine, machine: setup.machine() })
+    app::run(app::Launch {
+        input,
+        options,
+        engine: setup.engine,
+        machine: setup.machine(),
+        folders: Folders::usual(),
+    })
 }

@@ -1,13 +1,7 @@
-//! Every action, with its name and keys. Menus, buttons and the page of keys are made from this.
+//! Every action, with its name and keys. Menus, buttons, the palette and the page of keys are all
+//! made from this table.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
-
-use super::{App, Side, dialogs::Dialog, field::Tool, files::Departure, rule_form::RuleForm};
-use crate::{
-    editor::Speed,
-    engine::{Choice, Kind},
-    library::Input,
-};
 
 macro_rules! commands {
     ($($menu:ident { $($command:ident $name:literal $($modifiers:ident $key:ident)|*;)* })*) => {
@@ -32,6 +26,8 @@ macro_rules! commands {
 }
 
 const BARE: Modifiers = Modifiers::NONE;
+const ALT: Modifiers = Modifiers::ALT;
+const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -41,10 +37,36 @@ commands! {
         NewSoup "New random soup…" CTRL_SHIFT N;
         Open "Open…" CTRL O;
         OpenTyped "Open a typed path…" CTRL L;
+        OpenRecent "Open recent…" CTRL E;
         OpenClipboard "Open the clipboard" CTRL_SHIFT O;
         Save "Save" CTRL S;
         SaveAs "Save as…" CTRL_SHIFT S;
         Quit "Quit" CTRL Q;
+    }
+    Edit {
+        Undo "Undo" CTRL Z;
+        Redo "Redo" CTRL_SHIFT Z | CTRL Y;
+        Cut "Cut" CTRL X;
+        Copy "Copy" CTRL C;
+        Paste "Paste" CTRL V;
+        PasteMode "Next paste mode" SHIFT M;
+        Clear "Clear" BARE Delete;
+        ClearOutside "Clear outside" SHIFT Delete;
+        RandomFill "Random fill" CTRL Num5;
+    }
+    Selection {
+        SelectAll "Select all" CTRL A;
+        Deselect "Deselect" CTRL K;
+        Shrink "Shrink to the cells" BARE S;
+        FlipLeftRight "Flip left to right" BARE X;
+        FlipTopBottom "Flip top to bottom" BARE Y;
+        Clockwise "Rotate clockwise";
+        Anticlockwise "Rotate anticlockwise";
+        StepSelection "Step only this" CTRL Space;
+        NudgeLeft "Nudge left" ALT ArrowLeft;
+        NudgeRight "Nudge right" ALT ArrowRight;
+        NudgeUp "Nudge up" ALT ArrowUp;
+        NudgeDown "Nudge down" ALT ArrowDown;
     }
     Run {
         RunOrStop "Run or stop" BARE Enter;
@@ -53,13 +75,14 @@ commands! {
         Back "Previous generation" BARE Backspace;
         GoTo "Go to generation" CTRL G;
         Reset "Reset" CTRL R;
-        ChooseRule "Rule and grid…" CTRL U;
         Faster "Faster" BARE Plus | BARE Equals;
         Slower "Slower" BARE Minus;
+        ChooseRule "Rule and grid…" CTRL U;
         Cancel "Cancel" BARE Escape;
     }
     View {
         Fit "Fit the pattern" BARE F;
+        FitSelection "Fit the selection" SHIFT F;
         KeepFitting "Keep fitting" BARE T;
         ZoomIn "Zoom in" BARE CloseBracket;
         ZoomOut "Zoom out" BARE OpenBracket;
@@ -71,6 +94,8 @@ commands! {
     Tools {
         Draw "Draw" BARE F2;
         Erase "Erase" BARE F3;
+        Line "Straight line" SHIFT F2;
+        Select "Select" BARE F4;
         Pan "Pan" BARE F5;
         Benchmark "Benchmark" CTRL B;
     }
@@ -81,123 +106,60 @@ commands! {
         HashLifeEngine "HashLife";
     }
     Help {
+        Palette "Find a command…" CTRL P;
         Keys "Keys" BARE F1;
     }
 }
 
+/// egui has no keys for these, and keyboards put them in different places.
+const TYPED: [(&str, Command); 2] = [(">", Command::Clockwise), ("<", Command::Anticlockwise)];
+
 impl Command {
-    fn engine(self) -> Option<Choice> {
-        Some(match self {
-            Self::AutoEngine => Choice::Auto,
-            Self::GpuEngine => Choice::Pinned(Kind::Gpu),
-            Self::CpuEngine => Choice::Pinned(Kind::Cpu),
-            Self::HashLifeEngine => Choice::Pinned(Kind::HashLife),
-            _ => return None,
-        })
+    /// With their menus.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        MENUS
+            .iter()
+            .flat_map(|(menu, commands)| commands.iter().map(move |&command| (*menu, command)))
     }
 
+    /// Empty if it has no key.
     pub fn key_text(self, ctx: &egui::Context) -> String {
-        let Some(shortcut) = self.keys().first() else { return String::new() };
-        let key = shortcut.logical_key;
-        ctx.format_shortcut(shortcut).replace(key.name(), key.symbol_or_name())
+        let typed = TYPED.iter().find(|(_, command)| *command == self).map_or("", |(text, _)| text);
+        self.keys().first().map_or(typed.to_owned(), |shortcut| {
+            let (key, text) = (shortcut.logical_key, ctx.format_shortcut(shortcut));
+            if is_symbol(key) { key.symbol_or_name().to_owned() } else { text }
+        })
     }
+}
+
+/// On many keyboards these need Shift or AltGr.
+fn is_symbol(key: Key) -> bool {
+    [Key::Plus, Key::Equals, Key::Minus, Key::OpenBracket, Key::CloseBracket].contains(&key)
 }
 
 /// Takes the key presses that are commands out of `events`, before egui gives them other meanings.
+/// While the user is `typing`, only the File menu's are taken.
 pub fn take_pressed(events: &mut Vec<Event>, typing: bool) -> Vec<Command> {
     let mut pressed = Vec::new();
     events.retain(|event| {
-        let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-        // On many keyboards a symbol needs Shift or AltGr.
-        let symbol = [Key::Plus, Key::Equals, Key::OpenBracket, Key::CloseBracket].contains(key);
-        let matches = |shortcut: &KeyboardShortcut| {
-            shortcut.logical_key == *key && (symbol || modifiers.matches_exact(shortcut.modifiers))
+        let is_pressed = |command: Command| match event {
+            Event::Key { key, modifiers, pressed: true, .. } => {
+                (command.keys().iter()).any(|keys| {
+                    keys.logical_key == *key
+                        && (is_symbol(*key) || modifiers.matches_exact(keys.modifiers))
+                })
+            }
+            Event::Text(text) => TYPED.contains(&(text, command)),
+            Event::Copy => command == Command::Copy,
+            Event::Cut => command == Command::Cut,
+            _ => false,
         };
-        let mut commands = MENUS.iter().flat_map(|(_, commands)| commands.iter().copied());
-        let command = commands.find(|command| command.keys().iter().any(matches));
-        let command = command.filter(|_| !typing || modifiers.command);
-        pressed.extend(command);
+        let command = Command::all()
+            .find(|&(menu, command)| (!typing || menu == "File") && is_pressed(command));
+        pressed.extend(command.map(|(_, command)| command));
         command.is_none()
     });
     pressed
-}
-
-impl App {
-    /// For a command that switches something on and off, whether that is on.
-    pub(super) fn is_on(&self, command: Command) -> Option<bool> {
-        Some(match command {
-            Command::KeepFitting => self.view.keep_fitting,
-            Command::GridLines => self.look.grid_lines,
-            Command::Trails => self.look.trails,
-            Command::Inspect => self.side == Some(Side::Inspect),
-            Command::Benchmark => self.side == Some(Side::Benchmark),
-            Command::Draw => self.field.tool == Tool::Draw,
-            Command::Erase => self.field.tool == Tool::Erase,
-            Command::Pan => self.field.tool == Tool::Pan,
-            _ => command.engine()? == self.editor.status().choice,
-        })
-    }
-
-    pub(super) fn execute(&mut self, command: Command, ctx: &egui::Context) {
-        let notch = self.editor.speed().notch();
-        match command {
-            Command::New => self.depart(Departure::open(Input::Empty)),
-            Command::NewSoup => self.dialog = Some(Dialog::Soup),
-            Command::Open => self.choose_file_to_open(ctx),
-            Command::OpenTyped => self.dialog = Some(Dialog::OpenPath(String::new())),
-            Command::OpenClipboard => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
-            Command::Save => self.save(ctx),
-            Command::SaveAs => self.choose_file_to_save(ctx),
-            Command::Quit => self.depart(Departure::Quit),
-
-            Command::RunOrStop if self.is_moving() => self.editor.stop(),
-            Command::RunOrStop => self.editor.run(),
-            Command::NextGeneration => self.editor.forward(1),
-            Command::Step => self.editor.forward(self.editor.speed().step()),
-            Command::Back => self.editor.back(),
-            Command::GoTo => self.generation_field.focus(),
-            Command::Reset => self.editor.reset(),
-            Command::ChooseRule => {
-                self.dialog = Some(Dialog::Rule(RuleForm::new(self.editor.rule())))
-            }
-            Command::Faster => self.editor.set_speed(Speed::at_notch(notch + 1)),
-            Command::Slower => self.editor.set_speed(Speed::at_notch(notch.saturating_sub(1))),
-            Command::Cancel => {
-                self.editor.stop();
-                self.benchmark.cancel();
-                self.notice = None;
-            }
-
-            Command::Fit => self.view.fit(self.editor.status().extent.bounds.as_ref()),
-            Command::KeepFitting => self.view.keep_fitting ^= true,
-            Command::ZoomIn => self.view.zoom_by(1.0, self.field.pointer),
-            Command::ZoomOut => self.view.zoom_by(-1.0, self.field.pointer),
-            Command::GridLines => self.look.grid_lines ^= true,
-            Command::Trails => self.look.trails ^= true,
-            Command::Inspect => self.toggle_side(Side::Inspect),
-            Command::FullScreen => {
-                let full = ctx.input(|input| input.viewport().fullscreen.unwrap_or(false));
-                ctx.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!full));
-            }
-
-            Command::Draw => self.field.tool = Tool::Draw,
-            Command::Erase => self.field.tool = Tool::Erase,
-            Command::Pan => self.field.tool = Tool::Pan,
-            Command::Benchmark => self.toggle_side(Side::Benchmark),
-            Command::AutoEngine
-            | Command::GpuEngine
-            | Command::CpuEngine
-            | Command::HashLifeEngine => {
-                self.editor.choose(command.engine().unwrap_or_default());
-            }
-            Command::Keys => self.dialog = Some(Dialog::Keys),
-        }
-        ctx.request_repaint();
-    }
-
-    fn toggle_side(&mut self, side: Side) {
-        self.side = (self.side != Some(side)).then_some(side);
-    }
 }
 
 #[cfg(test)]
@@ -206,7 +168,7 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        let keys: Vec<_> = MENUS.iter().flat_map(|menu| menu.1).flat_map(|c| c.keys()).collect();
+        let keys: Vec<_> = Command::all().flat_map(|(_, command)| command.keys()).collect();
         for (index, key) in keys.iter().enumerate() {
             assert!(!keys[..index].contains(key), "{key:?}");
         }

@@ -6,8 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{App, dialogs::Dialog};
+use super::{App, dialogs::Dialog, notice::Notice};
 use crate::{
+    editor::{Earlier, earlier_work},
     format::{Format, Options},
     library::Input,
 };
@@ -18,6 +19,8 @@ const NO_DIALOG: Duration = Duration::from_millis(400);
 /// Something that ends the open work.
 pub enum Departure {
     Open(Input, Options),
+    Recover(PathBuf),
+    /// The work could not be kept for the next launch.
     Quit,
 }
 
@@ -31,6 +34,7 @@ impl Departure {
 pub struct Files {
     pub typed_paths: bool,
     pub has_quit: bool,
+    work_folder: Option<PathBuf>,
     /// Waits for the user's answer, or for a save.
     departure: Option<Departure>,
     chooser: Option<Chooser>,
@@ -43,6 +47,10 @@ struct Chooser {
 }
 
 impl Files {
+    pub fn new(work_folder: Option<PathBuf>) -> Self {
+        Self { work_folder, ..Self::default() }
+    }
+
     pub fn forget_departure(&mut self) {
         self.departure = None;
     }
@@ -64,6 +72,45 @@ impl Files {
 }
 
 impl App {
+    /// The input if there is one, or else the last work, or else a welcome.
+    pub(super) fn open_first(&mut self, input: Option<Input>, options: Options) {
+        let earlier = self.find_earlier_work();
+        match (input, earlier.first()) {
+            (None, Some(last)) if options == Options::default() => {
+                self.editor.recover(last.path.clone())
+            }
+            (Some(input), _) => {
+                self.editor.open(input, options);
+                if earlier.iter().any(|work| work.about.unsaved) {
+                    self.notice.get_or_insert(Notice::done(
+                        "your unsaved work is under File, Open recent",
+                    ));
+                }
+            }
+            (None, _) => {
+                self.view.leave_room_for_gliders();
+                self.editor.open(Input::GosperGun, options);
+                self.editor.run();
+                self.notice.get_or_insert(Notice::welcome());
+            }
+        }
+        self.editor.set_speed(self.settings.speed);
+    }
+
+    /// That which is unsaved, and in no window.
+    pub(super) fn earlier_work(&mut self) -> Vec<Earlier> {
+        self.find_earlier_work().into_iter().filter(|work| work.about.unsaved).collect()
+    }
+
+    fn find_earlier_work(&mut self) -> Vec<Earlier> {
+        let (earlier, problems) =
+            self.files.work_folder.as_deref().map(earlier_work).unwrap_or_default();
+        if let Some(problem) = problems.first() {
+            self.notice = Some(Notice::warning(&problem.to_string()));
+        }
+        earlier
+    }
+
     pub(super) fn depart(&mut self, departure: Departure) {
         self.files.departure = Some(departure);
         if self.editor.has_unsaved_edits() && !self.editor.is_saving() {
@@ -74,14 +121,15 @@ impl App {
     pub(super) fn depart_now(&mut self) {
         match self.files.departure.take() {
             Some(Departure::Open(input, options)) => self.editor.open(input, options),
+            Some(Departure::Recover(path)) => self.editor.recover(path),
             Some(Departure::Quit) => self.files.has_quit = true,
             None => {}
         }
     }
 
     pub(super) fn save(&mut self, ctx: &egui::Context) {
-        match self.editor.saved_as() {
-            Some(path) => self.editor.save(path.to_owned()),
+        match self.editor.status().saved_as.clone() {
+            Some(path) => self.editor.save(path),
             None => self.choose_file_to_save(ctx),
         }
     }
@@ -125,7 +173,7 @@ impl App {
         let path = if keeps_all { path } else { path.with_extension("rle") };
         match path
             .file_name()
-            .filter(|_| self.editor.has_marks() && self.editor.saved_as().is_none())
+            .filter(|_| self.editor.status().has_marks && self.editor.status().saved_as.is_none())
         {
             Some(name) => path.with_file_name(format!("live-{}", name.display())),
             None => path,

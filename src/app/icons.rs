@@ -29,13 +29,13 @@ fn parts(command: Command, moving: bool) -> &'static [Part] {
             Solid(&[(1.5, -6.5), (5.5, -6.5), (5.5, 6.5), (1.5, 6.5)]),
         ],
         Command::RunOrStop => &[Solid(&[(-4.5, -7.0), (7.0, 0.0), (-4.5, 7.0)])],
-        Command::NextGeneration => {
+        Command::NextGeneration | Command::StepSelection => {
             &[Solid(&[(-5.0, -5.5), (3.0, 0.0), (-5.0, 5.5)]), Line(&[(4.5, -5.5), (4.5, 5.5)])]
         }
         Command::Back => {
             &[Solid(&[(5.0, -5.5), (5.0, 5.5), (-3.0, 0.0)]), Line(&[(-4.5, -5.5), (-4.5, 5.5)])]
         }
-        Command::Reset => {
+        Command::Reset | Command::Anticlockwise => {
             &[Arc((0.0, 0.5), 6.0, 0.6, 1.45), Solid(&[(-7.2, -6.6), (-1.8, -1.4), (-7.2, -1.0)])]
         }
         Command::Draw => &[
@@ -64,7 +64,61 @@ fn parts(command: Command, moving: bool) -> &'static [Part] {
         ],
         Command::ZoomIn => &[LENS, HANDLE, MINUS, Line(&[(-1.5, -4.0), (-1.5, 1.0)])],
         Command::ZoomOut => &[LENS, HANDLE, MINUS],
-        Command::NewSoup => &[
+        Command::Line => &[
+            Line(&[(-5.0, 5.0), (5.0, -5.0)]),
+            Arc((-6.0, 6.0), 1.3, 0.0, 1.0),
+            Arc((6.0, -6.0), 1.3, 0.0, 1.0),
+        ],
+        Command::Select => &[
+            Line(&[(-7.0, -4.0), (-7.0, -7.0), (-4.0, -7.0)]),
+            Line(&[(7.0, -4.0), (7.0, -7.0), (4.0, -7.0)]),
+            Line(&[(-7.0, 4.0), (-7.0, 7.0), (-4.0, 7.0)]),
+            Line(&[(7.0, 4.0), (7.0, 7.0), (4.0, 7.0)]),
+            Line(&[(-1.5, -7.0), (1.5, -7.0)]),
+            Line(&[(-1.5, 7.0), (1.5, 7.0)]),
+            Line(&[(-7.0, -1.5), (-7.0, 1.5)]),
+            Line(&[(7.0, -1.5), (7.0, 1.5)]),
+        ],
+        Command::FlipLeftRight => &[
+            Solid(&[(-2.0, -6.5), (-2.0, 6.0), (-8.0, 6.0)]),
+            Outline(&[(2.5, -4.5), (7.0, 5.3), (2.5, 5.3)]),
+        ],
+        Command::FlipTopBottom => &[
+            Solid(&[(-6.5, -2.0), (6.0, -8.0), (6.0, -2.0)]),
+            Outline(&[(-4.5, 2.5), (5.3, 2.5), (5.3, 7.0)]),
+        ],
+        Command::Clockwise => {
+            &[Arc((0.0, 0.5), 6.0, 0.05, 0.9), Solid(&[(7.2, -6.6), (7.2, -1.0), (1.8, -1.4)])]
+        }
+        Command::Undo => &[
+            Arc((1.5, 1.5), 4.5, 0.75, 1.25),
+            Line(&[(1.5, -3.0), (-4.0, -3.0)]),
+            Line(&[(1.5, 6.0), (-3.0, 6.0)]),
+            Solid(&[(-8.0, -3.0), (-3.0, -7.0), (-3.0, 1.0)]),
+        ],
+        Command::Redo => &[
+            Arc((-1.5, 1.5), 4.5, 0.25, 0.75),
+            Line(&[(-1.5, -3.0), (4.0, -3.0)]),
+            Line(&[(-1.5, 6.0), (3.0, 6.0)]),
+            Solid(&[(8.0, -3.0), (3.0, 1.0), (3.0, -7.0)]),
+        ],
+        Command::Shrink => &[
+            Line(&[(-7.0, -2.5), (-2.5, -2.5), (-2.5, -7.0)]),
+            Line(&[(7.0, -2.5), (2.5, -2.5), (2.5, -7.0)]),
+            Line(&[(-7.0, 2.5), (-2.5, 2.5), (-2.5, 7.0)]),
+            Line(&[(7.0, 2.5), (2.5, 2.5), (2.5, 7.0)]),
+        ],
+        Command::Copy => &[
+            Outline(&[(-3.0, -3.0), (7.0, -3.0), (7.0, 7.0), (-3.0, 7.0)]),
+            Line(&[(-7.0, 3.0), (-7.0, -7.0), (3.0, -7.0)]),
+        ],
+        Command::Clear => &[
+            Line(&[(-7.0, -4.5), (7.0, -4.5)]),
+            Line(&[(-2.5, -7.0), (2.5, -7.0)]),
+            Line(&[(-5.0, -4.5), (-4.0, 7.0), (4.0, 7.0), (5.0, -4.5)]),
+        ],
+        Command::Cancel => &[Line(&[(-5.0, -5.0), (5.0, 5.0)]), Line(&[(-5.0, 5.0), (5.0, -5.0)])],
+        Command::NewSoup | Command::RandomFill => &[
             Outline(&[(-7.0, -7.0), (7.0, -7.0), (7.0, 7.0), (-7.0, 7.0)]),
             Arc((-3.2, -3.2), 0.8, 0.0, 1.0),
             Arc((0.0, 0.0), 0.8, 0.0, 1.0),
@@ -94,13 +148,16 @@ impl Part {
 
 impl App {
     pub(super) fn icon_button(&mut self, ui: &mut egui::Ui, command: Command) {
-        let (on, is_main) = (self.is_on(command) == Some(true), command == Command::RunOrStop);
+        let (on, is_main) = (self.is_on(command), command == Command::RunOrStop);
         let size = vec2(if is_main { 1.5 * BUTTON_SIZE } else { BUTTON_SIZE }, BUTTON_SIZE);
         let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::Button, true, on, command.name())
         });
         let (fill, ink) = match (is_main, on, response.hovered()) {
+            _ if !self.is_available(command) => {
+                (Color32::TRANSPARENT, style::FAINT.gamma_multiply(0.5))
+            }
             (true, _, false) => (style::ACCENT, style::PANEL),
             (true, _, true) => (style::ACCENT.lerp_to_gamma(Color32::WHITE, 0.4), style::PANEL),
             (_, true, _) => (style::SELECTED, Color32::WHITE),

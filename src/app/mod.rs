@@ -1,27 +1,36 @@
 //! The window. [`App`] is the interface, and knows nothing of winit; `shell` gives it a window.
 
+mod clipboard;
 mod commands;
 mod dialogs;
+mod execute;
 mod field;
 mod files;
 mod icons;
 mod notice;
 mod panels;
-mod rule_form;
+mod settings;
 mod shell;
 mod style;
 mod view;
 
+use std::time::Duration;
+
+use egui::{Event, Key};
+
+pub use settings::SettingsFile;
 pub use shell::run;
 
 use crate::{
-    editor::{Editor, Update},
+    editor::{Editor, Update, stored::Folders},
     engine::{Choice, Machine},
     format::Options,
     library::Input,
-    render::{Camera, FieldRenderer, Look},
+    pattern::{Point, Rect},
+    render::{Camera, FieldRenderer, Look, Theme},
 };
 use commands::Command;
+use dialogs::Dialog;
 use notice::Notice;
 
 /// What the command line asks of the window.
@@ -31,6 +40,8 @@ pub struct Launch {
     pub options: Options,
     pub engine: Choice,
     pub machine: Machine,
+    /// Where settings and work are kept, if anywhere.
+    pub folders: Option<Folders>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,16 +54,19 @@ pub struct App {
     machine: Machine,
     editor: Editor,
     renderer: FieldRenderer,
-    look: Look,
+    settings: settings::Settings,
+    settings_file: SettingsFile,
     view: view::View,
     field: field::Field,
     files: files::Files,
+    clipboard: clipboard::Clipboard,
     side: Option<Side>,
-    dialog: Option<dialogs::Dialog>,
+    dialog: Option<Dialog>,
     soup_form: dialogs::SoupForm,
     notice: Option<Notice>,
     benchmark: panels::BenchmarkPanel,
     generation_field: panels::GenerationField,
+    notes_draft: panels::NotesDraft,
     frame_rate: panels::FrameRate,
     /// Chosen during this frame, and carried out at its end.
     commands: Vec<Command>,
@@ -63,35 +77,38 @@ impl App {
     pub fn new(
         ctx: &egui::Context,
         launch: Launch,
+        mut settings_file: SettingsFile,
         target: wgpu::TextureFormat,
     ) -> anyhow::Result<Self> {
         style::apply(ctx);
-        let waker = ctx.clone();
+        let (waker, work_folder) = (ctx.clone(), launch.folders.map(|folders| folders.work));
         // With no delay at all, egui would draw two frames.
-        let wake = move || waker.request_repaint_after(std::time::Duration::from_nanos(1));
-        let mut editor = Editor::new(&launch.machine, launch.engine, wake)?;
-        let welcome = launch.input.is_none();
-        editor.open(launch.input.unwrap_or(Input::GosperGun), launch.options);
-        if welcome {
-            editor.run();
-        }
-        Ok(Self {
+        let wake = move || waker.request_repaint_after(Duration::from_nanos(1));
+        let mut app = Self {
+            editor: Editor::new(&launch.machine, launch.engine, work_folder.clone(), wake)?,
             renderer: FieldRenderer::new(launch.machine.gpu()?, target)?,
             machine: launch.machine,
-            editor,
-            look: Look::default(),
-            view: view::View::new(welcome),
-            field: field::Field::default(),
-            files: files::Files::default(),
+            notice: settings_file
+                .problem
+                .take()
+                .map(|problem| Notice::warning(&problem.to_string())),
+            settings: settings_file.stored.clone(),
+            settings_file,
+            view: Default::default(),
+            field: Default::default(),
+            files: files::Files::new(work_folder),
+            clipboard: Default::default(),
             side: None,
             dialog: None,
             soup_form: Default::default(),
-            notice: welcome.then(Notice::welcome),
             benchmark: Default::default(),
             generation_field: Default::default(),
+            notes_draft: Default::default(),
             frame_rate: Default::default(),
             commands: Vec::new(),
-        })
+        };
+        app.open_first(launch.input, launch.options);
+        Ok(app)
     }
 
     pub fn editor(&self) -> &Editor {
@@ -99,8 +116,8 @@ impl App {
     }
 
     /// Where on the screen a cell's centre is.
-    pub fn position_of(&self, cell: &crate::pattern::Point) -> egui::Pos2 {
-        self.field.rect_of(self.camera(), cell).center()
+    pub fn position_of(&self, cell: &Point) -> egui::Pos2 {
+        self.field.rect_of(self.camera(), &Rect::new(cell.clone(), 1, 1)).center()
     }
 
     pub fn camera(&self) -> &Camera {
@@ -138,55 +155,75 @@ impl App {
         for command in std::mem::take(&mut self.commands) {
             self.execute(command, ctx);
         }
+        self.keep_settings(ctx);
+    }
+
+    fn look(&self) -> Look {
+        Look {
+            theme: Theme::MIDNIGHT,
+            grid_lines: self.settings.grid_lines,
+            trails: self.settings.trails,
+        }
     }
 
     fn is_moving(&self) -> bool {
         self.editor.is_running() || self.editor.status().jump.is_some()
     }
 
+    fn is_typing(&self, ctx: &egui::Context) -> bool {
+        self.generation_field.is_editing() || ctx.text_edit_focused()
+    }
+
     fn take_updates(&mut self, ctx: &egui::Context) {
         let mut grid = self.editor.rule().grid;
         for update in self.editor.updates() {
+            let mut drawn = Ok(());
             match update {
                 Update::Opened(bounds) => {
                     self.renderer.clear();
                     grid = self.editor.rule().grid;
                     self.view.frame_new_pattern(bounds, grid);
                     self.notice.take_if(|notice| notice.is_error());
-                }
-                Update::Frame(image) => {
-                    let generation = &self.editor.status().generation;
-                    if let Err(error) = self.renderer.show(&image, generation, self.look) {
-                        self.notice = Some(Notice::error(&error.to_string()));
-                    }
-                }
-                Update::Saved(path) => {
-                    let less =
-                        if self.editor.has_marks() { ", with its live cells only" } else { "" };
-                    self.notice = Some(Notice::done(&format!("saved {}{less}", path.display())));
-                }
-                Update::Marks(layers) => {
-                    if let Err(error) = self.renderer.show_marks(layers.as_deref()) {
-                        self.notice = Some(Notice::error(&error.to_string()));
-                    }
+                    self.editor
+                        .status()
+                        .source
+                        .iter()
+                        .for_each(|path| self.settings.note_recent(path));
                 }
                 Update::Several(input, options, names) => {
-                    self.dialog = Some(dialogs::Dialog::Member {
-                        input,
-                        options,
-                        names,
-                        filter: String::new(),
-                    });
+                    self.dialog = Some(Dialog::Member((input, options, names), Default::default()))
+                }
+                Update::Frame(image) => {
+                    drawn =
+                        self.renderer.show(&image, &self.editor.status().generation, self.look())
+                }
+                Update::Marks(layers) => drawn = self.renderer.show_marks(layers.as_deref()),
+                Update::Saved(path) => {
+                    let less = if self.editor.status().has_marks {
+                        ", with its live cells only"
+                    } else {
+                        ""
+                    };
+                    self.notice = Some(Notice::done(&format!("saved {}{less}", path.display())));
+                    self.settings.note_recent(&std::path::absolute(&path).unwrap_or(path));
                 }
                 Update::NeedsAnotherName(why) => {
                     self.notice = Some(Notice::warning(&why));
                     self.choose_file_to_save(ctx);
                 }
+                Update::Kept(true) => self.files.has_quit = true,
+                Update::Kept(false) => self.depart(files::Departure::Quit),
+                Update::Copied(clip, Some(text)) => self.take_copy(ctx, *clip, text),
+                Update::Copied(clip, None) => self.lift_cells(*clip),
+                Update::Read(text, clip) => self.offer_paste(text, *clip),
                 Update::Warning(text) => self.notice = Some(Notice::warning(&text)),
                 Update::Error(text) => {
                     self.files.forget_departure();
                     self.notice = Some(Notice::error(&text));
                 }
+            }
+            if let Err(error) = drawn {
+                self.notice = Some(Notice::error(&error.to_string()));
             }
         }
         if self.editor.rule().grid != grid {
@@ -199,18 +236,39 @@ impl App {
         if self.dialog.is_some() || egui::Popup::is_any_open(ctx) {
             return;
         }
-        let typing = self.generation_field.is_editing();
-        self.commands
-            .extend(ctx.input_mut(|input| commands::take_pressed(&mut input.events, typing)));
+        let typing = self.is_typing(ctx);
         if !typing {
-            let pasted = |event: &egui::Event| {
-                if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
-            };
-            if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted)) {
-                self.depart(files::Departure::open(Input::Text(text)));
+            if self.is_pasting()
+                && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
+            {
+                self.put_ghost_down(false);
+            }
+            let pasted = ctx.input_mut(|input| {
+                input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last()
+            });
+            if let Some(Event::Paste(text)) = pasted {
+                self.take_pasted_text(text);
             }
             // Tab and the arrows step and pan here, so egui must not also move the focus with them.
             ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        // At once, so that a click later in the same frame meets the tool that a key chose.
+        for command in ctx.input_mut(|input| commands::take_pressed(&mut input.events, typing)) {
+            self.execute(command, ctx);
+        }
+    }
+
+    fn keep_settings(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| {
+            input.viewport().fullscreen != Some(true) && input.viewport().maximized != Some(true)
+        }) {
+            self.settings.window_size =
+                (ctx.content_rect().size() * ctx.zoom_factor()).round().into();
+        }
+        if self.has_quit() {
+            self.settings_file.flush(&self.settings);
+        } else if let Some(wait) = self.settings_file.keep(&self.settings) {
+            ctx.request_repaint_after(wait);
         }
     }
 }

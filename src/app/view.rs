@@ -19,6 +19,7 @@ enum Glide {
     Cut(Rect),
 }
 
+#[derive(Default)]
 pub struct View {
     pub camera: Camera,
     pub keep_fitting: bool,
@@ -28,8 +29,8 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(welcoming: bool) -> Self {
-        Self { camera: Camera::default(), keep_fitting: false, glide: None, welcoming }
+    pub fn leave_room_for_gliders(&mut self) {
+        self.welcoming = true;
     }
 
     pub fn frame_new_pattern(&mut self, bounds: Option<Rect>, grid: Grid) {

@@ -1,10 +1,10 @@
 //! What the window's thread and the simulation's say to each other.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use num_bigint::BigUint;
 
-use super::{Speed, work::Edit};
+use super::{Clip, Edit, Speed, Timeline};
 use crate::{
     engine::{Choice, Extent, Image, Kind, Viewport},
     format::Options,
@@ -16,15 +16,26 @@ use crate::{
 pub enum Message {
     /// Draw this from now on.
     Look(Viewport),
+    /// Count the cells in this from now on.
+    Select(Option<Rect>),
     /// The last frame was used, so another is welcome.
     FrameTaken,
     Request(Request),
 }
 
-/// Carried out in order.
+/// Carried out in order. Those that bear on undo carry the selection, which it restores too.
 pub enum Request {
+    /// What follows, up to the next of these, is one step of undo.
+    Begin(Option<Rect>),
+    Undo(Option<Rect>),
+    Redo(Option<Rect>),
+
     Open(Input, Options),
+    Recover(PathBuf),
     Save(PathBuf),
+    /// Put the work on disk now, and say whether that was done.
+    Keep,
+
     Run(Speed),
     Stop,
     /// From where a jump under way would end.
@@ -33,36 +44,64 @@ pub enum Request {
     GoTo(BigUint),
     Reset,
     Choose(Choice),
+
     Edit(Edit),
+    Annotate(Notes),
     /// Makes this cell alive, remembering whether it already was.
     Touch(Point),
     /// The touch was a click: if its cell was alive before, kill it.
     Release,
+    /// Give these cells as a clip, and as text too if they are for the clipboard.
+    Copy {
+        rect: Rect,
+        for_clipboard: bool,
+    },
+    Shrink(Rect),
+    Read(String),
 }
 
-pub enum Event {
-    Opened {
-        input: Input,
-        notes: Notes,
-        rule: Rule,
-        bounds: Option<Rect>,
-        warnings: Vec<String>,
-    },
+impl Request {
+    /// Whether it makes sense only once a replay or a few steps under way have arrived.
+    pub fn needs_arrival(&self) -> bool {
+        use Request::{Copy, Edit, Release, Run, Save, Shrink, Touch};
+        matches!(self, Edit(_) | Touch(_) | Release | Copy { .. } | Shrink(_) | Save(_) | Run(_))
+    }
+}
+
+/// What the front end must act on.
+pub enum Update {
+    /// Another pattern has taken the place of the last. With its bounds.
+    Opened(Option<Rect>),
     /// The input is a zip file with these patterns in it.
     Several(Input, Options, Vec<String>),
-    /// With the number of the request.
-    Saved(PathBuf, u64),
-    /// Work goes on as if the request had not been made.
-    Refused(String),
-    /// The file's extra states would have been lost.
-    NeedsAnotherName(String),
-    /// The simulation has stopped.
-    Halted(String),
-    Status(Status),
-    /// Of the generation in the status sent with it.
+    /// Of the generation in the status.
     Frame(Image),
     /// The envelope and the marked cells, if there are any.
     Marks(Option<Box<[Image; 2]>>),
+    Saved(PathBuf),
+    /// The file's extra states would have been lost.
+    NeedsAnotherName(String),
+    /// Whether the work is safely on disk.
+    Kept(bool),
+    Copied(Box<Clip>, Option<String>),
+    /// Pasted text, and what it holds.
+    Read(String, Box<Clip>),
+    Warning(String),
+    Error(String),
+}
+
+pub enum Event {
+    Update(Update),
+    Status(Box<Status>),
+    Selection(Option<Rect>),
+    /// The simulation has stopped, for this reason.
+    Halted(String),
+}
+
+impl From<Update> for Event {
+    fn from(update: Update) -> Self {
+        Self::Update(update)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,7 +109,18 @@ pub struct Status {
     pub generation: BigUint,
     /// In the middle of a long step it lags behind the generation.
     pub extent: Extent,
+    /// The population of the selection.
+    pub selected: Option<BigUint>,
+    pub timeline: Timeline,
     pub rule: Rule,
+    pub notes: Arc<Notes>,
+    pub has_marks: bool,
+    /// The file that it was opened from, and the one that it was last saved to.
+    pub source: Option<PathBuf>,
+    pub saved_as: Option<PathBuf>,
+    pub unsaved: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
     pub choice: Choice,
     pub engine: Option<Kind>,
     /// Generations a second, as measured. Zero while stopped.

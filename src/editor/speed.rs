@@ -8,7 +8,7 @@ use std::{
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Speed {
     PerSecond(u32),
     Max,

@@ -53,6 +53,11 @@ impl Machine {
         Self { gpu: Arc::new(OnceLock::from(Ok(gpu))), ..self }
     }
 
+    /// For small side jobs, which a GPU would only delay.
+    pub fn without_gpu(&self) -> Self {
+        Self { gpu: Arc::new(OnceLock::from(Err(DeviceError::NoAdapter))), memory: self.memory }
+    }
+
     pub fn gpu(&self) -> Result<&Gpu, DeviceError> {
         self.gpu.get_or_init(Gpu::open_headless).as_ref().map_err(Clone::clone)
     }

@@ -58,6 +58,16 @@ pub trait Engine: Scene + Send {
     /// The cells in `rect`, at a cost that follows the rectangle and not the whole.
     fn pattern_in(&mut self, rect: &Rect) -> Result<Pattern, EngineError>;
 
+    fn population_in(&mut self, rect: &Rect) -> Result<BigUint, EngineError> {
+        Ok(self.pattern_in(rect)?.population())
+    }
+
+    /// Takes another pattern in the same rule, if what the engine has learnt makes that better than
+    /// starting afresh. Tells whether it did.
+    fn recall(&mut self, _pattern: &Pattern, _generation: &BigUint) -> bool {
+        false
+    }
+
     fn extent(&mut self) -> Result<Extent, EngineError>;
 
     /// The bytes held for cells and their bookkeeping.

@@ -68,7 +68,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Result<(), ReadError> {
 }
 
 /// Where the top-left cell of a root of this level is.
-fn root_corner(level: u32) -> Point {
+pub fn root_corner(level: u32) -> Point {
     let half = BigInt::from(1) << (level - 1);
     Point::new(-&half, 1 - half)
 }
@@ -163,6 +163,9 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
 /// The pattern in a tree that lies where the format puts a root.
 fn centred(pattern: &Pattern) -> (Tree, u32) {
     let Some(bounds) = pattern.bounds() else { return (Tree::Empty, BLOCK_LEVEL) };
+    if *pattern.corner() == root_corner(pattern.level()) {
+        return (pattern.tree().clone(), pattern.level());
+    }
     let (start, end) = (&bounds.corner, bounds.end());
     let bits = [&start.x, &start.y, &end.x, &end.y].map(|n| (n.magnitude() + 1_u32).bits());
     let level = bits.into_iter().fold(BLOCK_LEVEL, |level, bits| level.max(bits as u32 + 1));

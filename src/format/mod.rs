@@ -16,6 +16,7 @@ mod text;
 
 pub use apgcode::is_apgcode;
 pub use error::{ReadError, WriteError};
+pub use macrocell::root_corner;
 pub use save::{Format, check_destination, save};
 
 use crate::{
@@ -40,13 +41,19 @@ pub struct Options {
 pub struct Loaded {
     pub document: Document,
     pub warnings: Vec<String>,
+    /// False if the rule is only the default.
+    pub names_rule: bool,
 }
 
 /// Reads a pattern in any format, telling which from the contents.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Loaded, ReadError> {
     let bytes = archive::unpack(bytes, options.member.as_deref())?;
-    let text = &*text::decode(&bytes);
-    let mut draft = Draft { given_rule: options.rule, ..Draft::default() };
+    read_text(&text::decode(&bytes), options.rule)
+}
+
+/// For text that is in memory already, and so under no limit.
+pub fn read_text(text: &str, rule: Option<Rule>) -> Result<Loaded, ReadError> {
+    let mut draft = Draft { given_rule: rule, ..Draft::default() };
     match detect::kind_of(text)? {
         Kind::Rle { has_header } => rle::read(text, has_header, &mut draft)?,
         Kind::Macrocell => macrocell::read(text, &mut draft)?,
@@ -62,7 +69,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Loaded, ReadError> {
 #[derive(Default)]
 struct Draft {
     given_rule: Option<Rule>,
-    named_rule: Rule,
+    named_rule: Option<Rule>,
     states: States,
     generation: num_bigint::BigUint,
     notes: Notes,
@@ -76,17 +83,17 @@ impl Draft {
     fn name_rule(&mut self, name: &str) -> Result<(), RuleError> {
         self.states = States::of(name);
         if self.given_rule.is_none() {
-            self.named_rule = name.parse()?;
+            self.named_rule = Some(name.parse()?);
         }
         Ok(())
     }
 
     fn rule(&self) -> Rule {
-        self.given_rule.unwrap_or(self.named_rule)
+        self.given_rule.or(self.named_rule).unwrap_or_default()
     }
 
     fn finish(self) -> Loaded {
-        let rule = self.rule();
+        let (rule, names_rule) = (self.rule(), self.named_rule.is_some());
         let Self { generation, notes, cells, marks, mut warnings, .. } = self;
         let kept = cells.within(rule.grid);
         let dropped = cells.population() - kept.population();
@@ -97,6 +104,7 @@ impl Draft {
         Loaded {
             document: Document { cells: Cells::Pattern(kept), rule, generation, notes, marks },
             warnings,
+            names_rule,
         }
     }
 }

@@ -50,7 +50,7 @@ impl Input {
 
     pub fn load(&self, options: &Options) -> Result<Loaded, LoadError> {
         let rule = options.rule;
-        let made = |document| Ok(Loaded { document, warnings: Vec::new() });
+        let made = |document| Ok(Loaded { document, warnings: Vec::new(), names_rule: false });
         let unreadable = |error| LoadError::Io(self.clone(), error);
         let mut bytes = Vec::new();
         match self {

@@ -40,7 +40,7 @@ pub enum Cells {
     Soup(Soup, Point),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,

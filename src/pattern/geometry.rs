@@ -61,6 +61,14 @@ impl Rect {
         Point::new(&self.corner.x + &self.width, &self.corner.y + &self.height)
     }
 
+    /// The smallest that holds both.
+    pub fn union(&self, other: &Self) -> Self {
+        let (a, b) = (&self.corner, &other.corner);
+        let corner = Point::new((&a.x).min(&b.x).clone(), (&a.y).min(&b.y).clone());
+        let (a, b) = (self.end(), other.end());
+        Self::between(corner, &Point::new(a.x.max(b.x), a.y.max(b.y)))
+    }
+
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let (a, b) = (&self.corner, &other.corner);
         let corner = Point::new((&a.x).max(&b.x).clone(), (&a.y).max(&b.y).clone());

@@ -8,6 +8,7 @@ mod document;
 mod geometry;
 mod rows;
 mod soup;
+mod transform;
 mod tree;
 
 use std::{fmt, ops::ControlFlow};
@@ -19,6 +20,7 @@ pub use document::{Cells, Document, Marks, Notes, landing_corner};
 pub use geometry::{Point, Rect};
 pub use rows::RowBuilder;
 pub use soup::{Soup, SoupError};
+pub use transform::Turn;
 pub use tree::{BLOCK_LEVEL, BLOCK_SIDE, Block, Forest, Tree};
 
 /// Enough for a thread to recurse through the deepest tree, which is 3400 levels.
@@ -33,7 +35,7 @@ pub struct Pattern {
 }
 
 /// What painting does to the cells under the brush.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Ink {
     Alive,
     Dead,
@@ -115,6 +117,11 @@ impl Pattern {
     /// How many squares of the tree, 2^`level` cells wide, hold live cells, and how many of those differ.
     pub fn squares(&self, level: u32) -> (BigUint, usize) {
         self.tree.count_at(self.level.saturating_sub(level))
+    }
+
+    /// The memory of its distinct trees.
+    pub fn bytes(&self) -> u64 {
+        self.tree.bytes(&mut Default::default())
     }
 
     pub fn translated(&self, by: &Point) -> Self {

@@ -48,11 +48,31 @@ impl Soup {
     }
 
     pub fn pattern(&self, corner: Point) -> Pattern {
+        self.build(corner, |x, y| self.cells_at(x, y))
+    }
+
+    /// Like the soup, but with this percentage of its cells alive.
+    pub fn thinned(&self, percent: u8, corner: Point) -> Pattern {
+        let density = u32::from(percent.min(100)) * 256 / 100;
+        // Each binary digit of the density, from the least, joins or meets one more even soup.
+        let layers = (0..8).map(|digit| {
+            (Self { seed: self.seed.wrapping_add(digit << 56), ..*self }, density >> digit & 1 == 1)
+        });
+        let layers: Vec<_> = layers.collect();
+        self.build(corner, |x, y| match density {
+            256 if y < self.height.into() => u64::MAX >> (64 - (i64::from(self.width) - x).min(64)),
+            _ => layers.iter().fold(0, |cells, (soup, joins)| {
+                if *joins { cells | soup.cells_at(x, y) } else { cells & soup.cells_at(x, y) }
+            }),
+        })
+    }
+
+    fn build(&self, corner: Point, cells_at: impl Fn(i64, i64) -> u64) -> Pattern {
         let side = BLOCK_SIDE as i64;
         let mut blocks = BlockBuilder::default();
         for row in 0..i64::from(self.height.div_ceil(side as u32)) {
             for column in 0..i64::from(self.width.div_ceil(side as u32)) {
-                let cells = |y| self.cells_at(column * side, row * side + y as i64) as u32;
+                let cells = |y| cells_at(column * side, row * side + y as i64) as u32;
                 blocks.push(column as u64, row as u64, 1, &std::array::from_fn(cells));
             }
         }

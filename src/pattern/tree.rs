@@ -87,6 +87,20 @@ impl Tree {
         (count, distinct.into_inner().len())
     }
 
+    /// The memory of the trees that are not yet `counted`.
+    pub fn bytes(&self, counted: &mut FxHashSet<usize>) -> u64 {
+        const OVERHEAD: usize = 24;
+        match self {
+            Self::Empty => 0,
+            _ if !counted.insert(self.id()) => 0,
+            Self::Leaf(_) => (size_of::<Node<Block>>() + OVERHEAD) as u64,
+            Self::Branch(node) => {
+                (size_of_val(&**node) + OVERHEAD) as u64
+                    + node.contents.iter().map(|tree| tree.bytes(counted)).sum::<u64>()
+            }
+        }
+    }
+
     /// Adds up `value` over the largest subtrees that have one, visiting a shared subtree once.
     fn sum(
         &self,

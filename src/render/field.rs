@@ -26,12 +26,6 @@ pub struct Look {
     pub trails: bool,
 }
 
-impl Default for Look {
-    fn default() -> Self {
-        Self { theme: Theme::MIDNIGHT, grid_lines: true, trails: true }
-    }
-}
-
 /// `Shading` in shaders/shade.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,11 +41,11 @@ struct Shading {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Field {
-    colours: [[f32; 4]; 7],
+    colours: [[f32; 4]; 8],
     world: [f32; 4],
-    /// The cells, the envelope and the marks: each one's corner, the size of its pixels, and
+    /// The cells, the envelope, the marks and the ghost: each one's corner, the size of its pixels, and
     /// whether it is there.
-    layers: [[f32; 4]; 3],
+    layers: [[f32; 4]; 4],
     grid_corner: [f32; 2],
     cell_size: f32,
     grid_strength: f32,
@@ -68,6 +62,7 @@ pub struct FieldRenderer {
     /// With its generation.
     cells: Option<(Layer, BigUint)>,
     marks: [Option<Layer>; 2],
+    ghost: Option<Layer>,
 }
 
 struct Layer {
@@ -116,6 +111,7 @@ impl FieldRenderer {
             blank: new_shades(gpu, [1, 1])?,
             cells: None,
             marks: [None, None],
+            ghost: None,
         })
     }
 
@@ -146,6 +142,16 @@ impl FieldRenderer {
                 images.map(|images| self.shaded(&images[index], None)).transpose()?;
         }
         Ok(())
+    }
+
+    /// Cells that float over the others.
+    pub fn show_ghost(&mut self, image: &Image) -> Result<(), DeviceError> {
+        self.ghost = Some(self.shaded(image, None)?);
+        Ok(())
+    }
+
+    pub fn hide_ghost(&mut self) {
+        self.ghost = None;
     }
 
     /// `earlier` is what to take trails from, and whether generations have passed since.
@@ -193,11 +199,13 @@ impl FieldRenderer {
 
         let cell_size = camera.zoom().max(-20.0).exp2() as f32;
         let ten = BigInt::from(10);
-        let Theme { background, live, newborn, trail, grid: lines, envelope, mark } = look.theme;
+        let Theme { background, live, newborn, trail, grid: lines, envelope, mark, ghost } =
+            look.theme;
         let layers = [
             self.cells.as_ref().map(|(layer, _)| layer),
             self.marks[0].as_ref(),
             self.marks[1].as_ref(),
+            self.ghost.as_ref(),
         ];
         let describe = |Layer { viewport, .. }: &Layer| {
             let [x, y] = place(&viewport.corner);
@@ -209,7 +217,8 @@ impl FieldRenderer {
             ]
         };
         let field = Field {
-            colours: [background, live, newborn, trail, lines, envelope, mark].map(to_floats),
+            colours: [background, live, newborn, trail, lines, envelope, mark, ghost]
+                .map(to_floats),
             world: [
                 edge(grid.x, start[0], -FAR),
                 edge(grid.y, start[1], -FAR),

@@ -21,6 +21,8 @@ pub struct Theme {
     /// A LifeHistory file's envelope and marked cells.
     pub envelope: Colour,
     pub mark: Colour,
+    /// A paste that has not been put down.
+    pub ghost: Colour,
 }
 
 impl Theme {
@@ -32,5 +34,6 @@ impl Theme {
         grid: Colour(0x182036),
         envelope: Colour(0x14343A),
         mark: Colour(0xB0485C),
+        ghost: Colour(0xFFC86B),
     };
 }

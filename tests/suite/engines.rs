@@ -214,6 +214,11 @@ fn part_of_the_pattern_can_be_read() {
     for (name, mut engine) in
         variants::start_all(&Document::new(pattern_of(&cells), Rule::default()))
     {
+        let wide = Rect::new(Point::new(-9, -9), 470, 600);
+        assert_eq!(
+            engine.population_in(&wide).unwrap(),
+            cells.iter().filter(|cell| cell.0 < 461).count().into()
+        );
         let part = engine.pattern_in(&Rect::new(Point::new(200, -5), 60, 230)).unwrap();
         assert!(cells_of(&part) == cells.iter().copied().filter(inside).collect(), "{name}");
     }

@@ -16,7 +16,7 @@ pub fn at_origin(cells: &Cells) -> Cells {
 }
 
 /// What bgolly makes of `document`, saved under `name`, after so many generations.
-fn bgolly(document: &Document, name: &str, algorithm: &str, generations: u64) -> Cells {
+pub fn bgolly(document: &Document, name: &str, algorithm: &str, generations: u64) -> Cells {
     run_bgolly(name, |path| format::save(document, path).unwrap(), algorithm, generations)
 }
 

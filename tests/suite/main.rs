@@ -8,6 +8,7 @@ mod engines;
 mod formats;
 mod golly;
 mod hashlife;
+mod history;
 mod interface;
 mod macrocell;
 mod patterns;

@@ -35,6 +35,14 @@ proptest! {
     }
 
     #[test]
+    fn magnifying_turns_each_cell_into_a_square(cells in prop::collection::btree_set((-40..40_i64, -40..40_i64), 0..9), shift in 1..8_u32) {
+        let (pattern, side) = (pattern_of(&cells), 1 << shift);
+        let square = |&(x, y): &(i64, i64)| (0..side * side).map(move |i| (x * side + i % side, y * side + i / side));
+        prop_assert_eq!(cells_of(&pattern.magnified(shift, false)), cells.iter().map(|(x, y)| (x * side, y * side)).collect());
+        prop_assert!(cells_of(&pattern.magnified(shift, true)) == cells.iter().flat_map(square).collect());
+    }
+
+    #[test]
     fn cropping_keeps_exactly_the_cells_inside(cells in scattered(), x in -90..50_i64, y in -90..50_i64, width in 0..300_i64, height in 0..300_i64) {
         let cropped = pattern_of(&cells).cropped(&Rect::new(Point::new(x, y), width, height));
         let inside = |cell: &(i64, i64)| (x..x + width).contains(&cell.0) && (y..y + height).contains(&cell.1);
@@ -62,6 +70,19 @@ fn a_soup_is_splitmix64_row_by_row() {
         [6457827717110365317, 3203168211198807973, 9817491932198370423, 4593380528125082431];
     let live = |(x, y): &(i64, i64)| outputs[(2 * y + x / 64) as usize] >> (x % 64) & 1 == 1;
     assert_eq!(soup(70, 2, 1_234_567), (0..140).map(|i| (i % 70, i / 70)).filter(live).collect());
+}
+
+#[test]
+fn a_thinned_soup_has_the_density_asked_for() {
+    for percent in [1, 30, 50, 85, 100] {
+        let pattern = Soup { width: 500, height: 200, seed: 7 }.thinned(percent, Point::default());
+        let population = i32::try_from(pattern.population()).unwrap();
+        assert!((population - 1000 * i32::from(percent)).abs() < 700, "{percent}%: {population}");
+        assert_eq!(
+            pattern.cropped(&Rect::new(Point::default(), 500, 200)).population(),
+            pattern.population()
+        );
+    }
 }
 
 #[test]

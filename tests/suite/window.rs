@@ -3,7 +3,6 @@
 use std::{
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
-    time::{Duration, Instant},
 };
 
 use crate::support::*;
@@ -26,7 +25,8 @@ struct Desktop {
 
 impl Desktop {
     fn start() -> Option<Self> {
-        (gpu().is_some() && has_program("Xvfb") && has_program("xdotool")).then_some(())?;
+        (gpu().is_some() && has_program("Xvfb") && has_program("xdotool") && has_program("xclip"))
+            .then_some(())?;
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"]);
         let mut server =
@@ -43,6 +43,9 @@ impl Desktop {
     fn launch(&self, arguments: &[&str]) -> Process {
         let mut command = herschel();
         command.args(arguments).current_dir(self.folder.path()).env("DISPLAY", &self.display);
+        command.envs(
+            ["XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, self.folder.path().join(name))),
+        );
         // No desktop portal and no zenity, so that paths are typed.
         command
             .env_remove("WAYLAND_DISPLAY")
@@ -61,18 +64,31 @@ impl Desktop {
             .success()
     }
 
+    fn xclip(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new("xclip");
+        command.args(["-selection", "clipboard"]).args(arguments).env("DISPLAY", &self.display);
+        command.current_dir(self.folder.path()).stderr(Stdio::null());
+        command
+    }
+
+    fn clipboard(&self) -> String {
+        String::from_utf8(self.xclip(&["-out"]).output().unwrap().stdout).unwrap()
+    }
+
+    /// Whether any file of kept work holds this.
+    fn has_kept(&self, text: &str) -> bool {
+        let files = std::fs::read_dir(self.folder.path().join("XDG_STATE_HOME/herschel/work"))
+            .into_iter()
+            .flatten();
+        let kept = files
+            .map(|file| file.unwrap().path())
+            .filter(|path| path.extension() == Some("json".as_ref()));
+        kept.filter_map(|path| std::fs::read_to_string(path).ok()).any(|work| work.contains(text))
+    }
+
     #[track_caller]
     fn wait_for_title(&self, pattern: &str) {
         eventually(|| self.xdotool(&format!("search --name {pattern} windowfocus")));
-    }
-}
-
-#[track_caller]
-fn eventually(mut done: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !done() {
-        assert!(started.elapsed() < Duration::from_secs(90), "the window never got there");
-        std::thread::sleep(Duration::from_millis(100));
     }
 }
 
@@ -100,4 +116,35 @@ fn a_stroke_painted_with_the_mouse_is_stepped_and_saved() {
     desktop.xdotool("search --name Herschel windowsize 900 600 key ctrl+q");
     eventually(|| app.0.try_wait().unwrap().is_some());
     assert!(app.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_paste_from_another_program_is_copied_back_and_survives_a_kill() {
+    let Some(desktop) = Desktop::start() else { return };
+    let [glider, next_phase] =
+        ["bo$2bo$3o!", "obo$b2o$bo!"].map(|body| format!("x = 3, y = 3, rule = B3/S23\n{body}\n"));
+    std::fs::write(desktop.folder.path().join("empty.rle"), "x = 0, y = 0\n!").unwrap();
+    std::fs::write(desktop.folder.path().join("post"), format!("#N Traveller\n{glider}")).unwrap();
+    let offer =
+        || Process(desktop.xclip(&["-quiet", "post"]).stdout(Stdio::null()).spawn().unwrap());
+    let copy_all = |expected: &str| {
+        eventually(|| {
+            desktop.xdotool("key ctrl+a key ctrl+c sleep 0.2") && desktop.clipboard() == expected
+        })
+    };
+
+    let (app, _owner) = (desktop.launch(&["empty.rle"]), offer());
+    desktop.wait_for_title("^empty.rle");
+    eventually(|| desktop.clipboard().contains("Traveller"));
+    // With the pan tool, a click does nothing until there is a paste to put down.
+    desktop.xdotool("mousemove 600 400 key F5 key ctrl+v");
+    eventually(|| desktop.xdotool("click 1 sleep 0.2 search --name ^[*]Traveller"));
+    copy_all(&glider);
+    desktop.xdotool("key space");
+    eventually(|| desktop.has_kept(r#""generation":"1""#));
+    drop(app);
+
+    let (_app, _owner) = (desktop.launch(&[]), offer());
+    desktop.wait_for_title("^[*]Traveller");
+    copy_all(&next_phase);
 }

@@ -1,20 +1,22 @@
-//! What is known of the open pattern.
+//! What is known of the open pattern, and its name, author and comments to edit.
 
-use egui::{Label, Ui};
+use egui::{Label, TextEdit, Ui};
 
-use crate::{app::App, numbers::brief};
+use crate::{app::App, numbers::brief, pattern::Notes};
 
-/// Some files carry megabytes of comments.
-const MAX_COMMENT_LINES: usize = 500;
+/// Laying out more than this would slow every frame.
+const MAX_COMMENT_BYTES: usize = 100_000;
+
+/// The notes as they are being typed, which is ahead of the simulation's copy.
+#[derive(Default)]
+pub struct NotesDraft {
+    texts: [String; 3],
+    editing: bool,
+}
 
 impl App {
-    pub(super) fn show_inspector(&self, ui: &mut Ui) {
-        let (notes, status) = (self.editor.notes(), self.editor.status());
-        ui.heading(self.editor.title());
-        if let Some(author) = &notes.author {
-            ui.weak(author);
-        }
-        ui.separator();
+    pub(super) fn show_inspector(&mut self, ui: &mut Ui) {
+        let status = self.editor.status();
         let mut facts = vec![
             ("Rule", self.editor.rule().to_string()),
             ("Generation", brief(&status.generation, 27)),
@@ -30,21 +32,63 @@ impl App {
                 format!("x {}   y {}", brief(&rect.corner.x, 12), brief(&rect.corner.y, 12)),
             ));
         }
-        egui::Grid::new("facts").spacing([16.0, 6.0]).show(ui, |ui| {
+        ui.heading("Pattern");
+        egui::Grid::new("facts").spacing([16.0, 6.0]).max_col_width(210.0).show(ui, |ui| {
             for (name, value) in facts {
                 ui.weak(name);
                 ui.add(Label::new(value).selectable(true).wrap());
                 ui.end_row();
             }
         });
-        if !notes.comments.is_empty() {
-            ui.separator();
-            let (shown, rest) =
-                notes.comments.split_at(notes.comments.len().min(MAX_COMMENT_LINES));
-            ui.add(Label::new(shown.join("\n")).selectable(true));
-            if !rest.is_empty() {
-                ui.weak(format!("and {} more lines", rest.len()));
-            }
+        ui.separator();
+        self.edit_notes(ui);
+    }
+
+    fn edit_notes(&mut self, ui: &mut Ui) {
+        let (notes, draft) = (self.editor.status().notes.clone(), &mut self.notes_draft);
+        let fits = notes.comments.iter().map(String::len).sum::<usize>() <= MAX_COMMENT_BYTES;
+        if !draft.editing && !self.editor.is_editing() {
+            let comments = if fits {
+                notes.comments.join("\n")
+            } else {
+                "These are too long to show here. They are saved with the pattern.".into()
+            };
+            draft.texts = [
+                notes.name.clone().unwrap_or_default(),
+                notes.author.clone().unwrap_or_default(),
+                comments,
+            ];
+        }
+        let (mut changed, mut entered, mut editing) = (false, false, false);
+        for (index, (title, text)) in
+            ["Name", "Author", "Comments"].into_iter().zip(&mut draft.texts).enumerate()
+        {
+            let label = ui.weak(title);
+            let field = if index < 2 {
+                TextEdit::singleline(text)
+            } else {
+                TextEdit::multiline(text).desired_rows(8).interactive(fits)
+            };
+            let response =
+                ui.add(field.margin(6).desired_width(f32::INFINITY)).labelled_by(label.id);
+            changed |= response.changed();
+            entered |= response.has_focus() && !draft.editing || response.gained_focus();
+            editing |= response.has_focus();
+        }
+        draft.editing = editing;
+        let [name, author, comments] = draft.texts.clone();
+        if entered {
+            self.editor.begin();
+        }
+        if changed {
+            let [name, author] =
+                [name, author].map(|text| Some(text).filter(|text| !text.is_empty()));
+            let comments = if fits {
+                comments.lines().map(str::to_owned).collect()
+            } else {
+                notes.comments.clone()
+            };
+            self.editor.annotate(Notes { name, author, comments });
         }
     }
 }

@@ -45,7 +45,8 @@ impl App {
             None if transitions.len() > 24 => format!("{}…", &transitions[..22]),
             None => transitions,
         };
-        let button = Button::new((short, RichText::new(describe(rule.grid)).weak())).gap(10.0);
+        let grid = if ui.available_width() > 420.0 { describe(rule.grid) } else { String::new() };
+        let button = Button::new((short, RichText::new(grid).weak())).gap(10.0).truncate();
         if ui
             .add(button)
             .on_hover_text(format!(
@@ -59,11 +60,11 @@ impl App {
     }
 
     fn command_button(&mut self, ui: &mut Ui, command: Command, keys: String) {
-        let mut button = Button::new(command.name()).selected(self.is_on(command) == Some(true));
+        let mut button = Button::new(command.name()).selected(self.is_on(command));
         if !keys.is_empty() {
             button = button.shortcut_text(keys);
         }
-        if ui.add(button).clicked() {
+        if ui.add_enabled(self.is_available(command), button).clicked() {
             self.commands.push(command);
         }
     }

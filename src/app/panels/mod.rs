@@ -4,15 +4,17 @@ mod benchmark;
 mod inspect;
 mod menu;
 mod status;
+mod timeline;
 mod transport;
 
 use egui::{Frame, Margin, Panel, Ui};
 
 pub use benchmark::BenchmarkPanel;
+pub use inspect::NotesDraft;
 pub use status::FrameRate;
 pub use transport::GenerationField;
 
-use super::{App, Side, commands::Command, style};
+use super::{App, Side, commands::Command, settings::MAX_BRUSH, style};
 
 impl App {
     pub(super) fn show_panels(&mut self, ui: &mut Ui) {
@@ -39,15 +41,29 @@ impl App {
     }
 
     fn show_tools(&mut self, ui: &mut Ui) {
-        use Command::{Draw, Erase, Fit, NewSoup, Pan, ZoomIn, ZoomOut};
-        ui.spacing_mut().item_spacing.y = 3.0;
-        for (index, group) in
-            [&[Draw, Erase, Pan][..], &[Fit, ZoomIn, ZoomOut], &[NewSoup]].iter().enumerate()
-        {
-            if index > 0 {
-                ui.separator();
-            }
-            group.iter().for_each(|&command| self.icon_button(ui, command));
-        }
+        use Command::{Draw, Erase, Fit, Line, NewSoup, Pan, Redo, Select, Undo, ZoomIn, ZoomOut};
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.x = 32.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        egui::ScrollArea::vertical()
+            .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
+            .show(ui, |ui| {
+                [Draw, Erase, Line].into_iter().for_each(|command| self.icon_button(ui, command));
+                let size = ui.add(
+                    egui::DragValue::new(&mut self.settings.brush_size)
+                        .range(1..=MAX_BRUSH)
+                        .speed(0.2),
+                );
+                size.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::Role::SpinButton, true, "Brush size")
+                });
+                size.on_hover_text("The brush's width in cells: drag, or click and type");
+                for group in
+                    [&[Select, Pan][..], &[Undo, Redo], &[Fit, ZoomIn, ZoomOut], &[NewSoup]]
+                {
+                    ui.separator();
+                    group.iter().for_each(|&command| self.icon_button(ui, command));
+                }
+            });
     }
 }

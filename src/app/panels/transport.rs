@@ -42,23 +42,35 @@ impl App {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add_space(6.0);
                 self.show_generation(ui);
-                self.show_progress(ui);
+                if !self.show_progress(ui) {
+                    self.show_timeline(ui);
+                }
             });
         });
     }
 
     fn show_speed(&mut self, ui: &mut Ui) {
         let label = ui.weak("Speed");
-        let mut notch = self.editor.speed().notch();
-        ui.spacing_mut().slider_width = (ui.available_width() - 430.0).clamp(80.0, 240.0);
+        let mut notch = self.settings.speed.notch();
+        ui.spacing_mut().slider_width = (ui.available_width() / 6.0).clamp(70.0, 200.0);
         let slider = egui::Slider::new(&mut notch, 0..=Speed::MAX_NOTCH).show_value(false);
         if ui.add(slider).labelled_by(label.id).changed() {
-            self.editor.set_speed(Speed::at_notch(notch));
+            self.settings.speed = Speed::at_notch(notch);
+            self.editor.set_speed(self.settings.speed);
         }
-        ui.label(match self.editor.speed() {
+        let speed = match self.settings.speed {
             Speed::PerSecond(rate) => format!("{} gen/s", grouped(rate)),
             Speed::Max => "Max".to_owned(),
-        });
+        };
+        // Of a fixed width, so that the timeline beside it holds still.
+        ui.allocate_ui_with_layout(
+            egui::vec2(104.0, 32.0),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(104.0);
+                ui.label(speed);
+            },
+        );
     }
 
     fn show_generation(&mut self, ui: &mut Ui) {
@@ -67,7 +79,10 @@ impl App {
             field.text = brief(&self.editor.status().generation, 19);
         }
         let edit = egui::TextEdit::singleline(&mut field.text).font(egui::FontId::monospace(14.0));
-        let mut output = edit.margin(egui::vec2(8.0, 5.0)).desired_width(180.0).show(ui);
+        let mut output = edit
+            .margin(egui::vec2(8.0, 5.0))
+            .desired_width((ui.available_width() / 5.0).clamp(90.0, 180.0))
+            .show(ui);
         let label = ui.weak("Generation");
         let response = output.response.response.labelled_by(label.id);
         let response = response
@@ -95,15 +110,21 @@ impl App {
         }
     }
 
-    fn show_progress(&mut self, ui: &mut Ui) {
+    /// Tells whether there is any to show.
+    fn show_progress(&mut self, ui: &mut Ui) -> bool {
         let status = self.editor.status();
         if let Some(work) = self.editor.file_work() {
             ui.label(format!("{work}…"));
             ui.spinner();
-        } else if let Some((from, to)) = &status.jump {
+        } else if let Some((from, to)) =
+            status.jump.as_ref().filter(|(_, to)| *to > status.timeline.last)
+        {
             let text = format!("To {}  ·  Esc stops", brief(to, 15));
             let bar = egui::ProgressBar::new(fraction(from, &status.generation, to) as f32);
             ui.add(bar.text(text).desired_height(22.0));
+        } else {
+            return false;
         }
+        true
     }
 }

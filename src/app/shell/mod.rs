@@ -13,7 +13,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{App, Launch};
+use super::{App, Launch, SettingsFile, settings::SMALLEST_WINDOW};
 use screen::Screen;
 
 const NO_DISPLAY: &str = "there is no display to open a window on. These work without one:
@@ -63,15 +63,16 @@ impl OpenWindow {
         ctx: &egui::Context,
         launch: Launch,
     ) -> anyhow::Result<Self> {
+        let settings = SettingsFile::open(launch.folders.as_ref());
         let attributes = Window::default_attributes()
             .with_title("Herschel")
-            .with_inner_size(LogicalSize::new(1280, 800))
-            .with_min_inner_size(LogicalSize::new(720, 480));
+            .with_inner_size(LogicalSize::<f32>::from(settings.stored.window_size))
+            .with_min_inner_size(LogicalSize::<f32>::from(SMALLEST_WINDOW));
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let screen = Screen::new(event_loop.owned_display_handle(), window.clone())?;
         let machine = launch.machine.with_gpu(screen.gpu.clone());
-        let app = App::new(ctx, Launch { machine, ..launch }, screen.format())?;
+        let app = App::new(ctx, Launch { machine, ..launch }, settings, screen.format())?;
         let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let (id, scale) = (egui::ViewportId::ROOT, window.scale_factor() as f32);
         let input = egui_winit::State::new(

@@ -35,6 +35,11 @@ impl Size {
         self.tiles > 8.0 * self.distinct + 64.0
     }
 
+    /// False if it would be slow to expand, and HashLife would hold it far more cheaply.
+    pub fn suits_tiles(self) -> bool {
+        self.tiles < 2000.0 || !self.is_regular()
+    }
+
     /// Whether this much main memory leaves room for the ring, or for a first step's nodes.
     pub fn fits(self, kind: Kind, memory: u64) -> bool {
         let tiles_worth = match kind {

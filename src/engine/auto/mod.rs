@@ -24,8 +24,8 @@ use referee::{Observation, Referee};
 
 /// In fewer generations than this, HashLife seldom learns enough to catch up with tiles.
 const SHORT_JOB: u32 = 4096;
-/// The window starts on the GPU unless loading it would take longer than this, in seconds.
-const LONGEST_GPU_LOAD: f64 = 2.0;
+/// Tiles of fewer bytes than this are handed over in a moment.
+const SMALL_ENGINE: u64 = 64 << 20;
 
 pub struct Auto {
     machine: Machine,
@@ -48,7 +48,7 @@ impl Auto {
             _ => vec![Kind::Cpu],
         };
         let loads_quickly = || match &document.cells {
-            Cells::Pattern(pattern) => Size::of(pattern).trial_cost(Kind::Gpu) < LONGEST_GPU_LOAD,
+            Cells::Pattern(pattern) => Size::of(pattern).suits_tiles(),
             Cells::Soup(..) => true,
         };
         if machine.ready_gpu().is_some() && loads_quickly() {
@@ -219,6 +219,15 @@ impl Engine for Auto {
 
     fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError> {
         self.outgrown.clear();
+        let suits_tiles = || Size::of(brush).suits_tiles();
+        if self.kind() != Kind::HashLife
+            && self.usable().contains(&Kind::HashLife)
+            && !suits_tiles()
+            && self.engine.memory() < SMALL_ENGINE
+        {
+            // If it cannot, the tiles may still take the brush.
+            _ = self.hand_over(Kind::HashLife);
+        }
         while let Err(error) = self.engine.paint(brush, ink) {
             self.rescue(error)?;
         }
@@ -231,6 +240,20 @@ impl Engine for Auto {
 
     fn pattern_in(&mut self, rect: &Rect) -> Result<Pattern, EngineError> {
         self.engine.pattern_in(rect)
+    }
+
+    fn population_in(&mut self, rect: &Rect) -> Result<BigUint, EngineError> {
+        self.engine.population_in(rect)
+    }
+
+    fn recall(&mut self, pattern: &Pattern, generation: &BigUint) -> bool {
+        let recalled = self.engine.recall(pattern, generation);
+        if recalled {
+            (self.referee, self.unreviewed) =
+                (Referee::default(), (Duration::ZERO, generation.clone()));
+            self.outgrown.clear();
+        }
+        recalled
     }
 
     fn extent(&mut self) -> Result<Extent, EngineError> {

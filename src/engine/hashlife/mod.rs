@@ -269,10 +269,16 @@ impl Engine for HashLife {
 
     fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError> {
         let painted = self.present.pattern(&self.store).painted(brush, ink);
-        (self.present.pattern, self.present.root) = (Some(painted), None);
-        // Whatever was painted may be far less regular than what was there.
-        self.stride = Stride::default();
+        self.recall(&painted, &self.generation().clone());
         Ok(())
+    }
+
+    fn recall(&mut self, pattern: &Pattern, generation: &BigUint) -> bool {
+        (self.present.pattern, self.present.root) = (Some(pattern.clone()), None);
+        self.present.generation = generation.clone();
+        // It may be far less regular than what was there.
+        self.stride = Stride::default();
+        true
     }
 
     fn pattern(&mut self) -> Result<Pattern, EngineError> {

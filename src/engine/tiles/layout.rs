@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use super::{HALO, Links, NEIGHBOURS, Slot, TILE_SIDE};
 use crate::{
     engine::EngineError,
-    pattern::Point,
+    pattern::{Point, Rect},
     rule::{Axis, Grid},
 };
 
@@ -27,6 +27,13 @@ impl Key {
     pub fn first_cell(self) -> [i128; 2] {
         [self.x, self.y].map(|n| i128::from(n) * i128::from(SIDE))
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overlap {
+    None,
+    Part,
+    Whole,
 }
 
 pub struct Layout {
@@ -61,7 +68,22 @@ impl Layout {
         }
     }
 
-    pub fn clamped_offset_of(&self, cell: &Point) -> [i128; 2] {
+    /// How much of each tile lies in `rect`.
+    pub fn overlap_with(&self, rect: &Rect) -> impl Fn(Key) -> Overlap + use<> {
+        let [start, end] = [&rect.corner, &rect.end()].map(|cell| self.clamped_offset_of(cell));
+        move |key| {
+            let first = key.first_cell();
+            let shared =
+                [0, 1].map(|i| end[i].min(first[i] + i128::from(SIDE)) - start[i].max(first[i]));
+            match shared[0].min(shared[1]) {
+                ..=0 => Overlap::None,
+                cells if cells == SIDE.into() => Overlap::Whole,
+                _ => Overlap::Part,
+            }
+        }
+    }
+
+    fn clamped_offset_of(&self, cell: &Point) -> [i128; 2] {
         let Point { x, y } = cell - &self.origin;
         [x, y].map(|n| n.clamp((-REACH).into(), REACH.into()).to_i128().unwrap_or(REACH))
     }

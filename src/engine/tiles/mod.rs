@@ -23,7 +23,7 @@ pub use store::{Links, NEIGHBOURS, Placement, Sample, Slot, Step, Store, Summary
 use super::{Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport};
 use crate::pattern::{Cells, Document, Ink, Pattern, Point, Rect};
 use crate::rule::Rule;
-use layout::Layout;
+use layout::{Layout, Overlap};
 use map::TileMap;
 
 pub const TILE_SIDE: usize = 224;
@@ -210,13 +210,17 @@ impl<S: Store> Engine for TileEngine<S> {
     }
 
     fn pattern_in(&mut self, rect: &Rect) -> Result<Pattern, EngineError> {
-        let [start, end] =
-            [&rect.corner, &rect.end()].map(|cell| self.map.layout.clamped_offset_of(cell));
-        let touches = |key: layout::Key| {
-            let first = key.first_cell();
-            (0..2).all(|i| start[i] < first[i] + TILE_SIDE as i128 && first[i] < end[i])
-        };
-        Ok(self.read_tiles(touches)?.cropped(rect))
+        let overlap = self.map.layout.overlap_with(rect);
+        Ok(self.read_tiles(|key| overlap(key) != Overlap::None)?.cropped(rect))
+    }
+
+    fn population_in(&mut self, rect: &Rect) -> Result<BigUint, EngineError> {
+        let (overlap, summaries) = (self.map.layout.overlap_with(rect), self.store.summaries()?);
+        let inside = self.map.iter().filter(|&(_, key)| overlap(key) == Overlap::Whole);
+        let inside: u64 =
+            inside.map(|(slot, _)| u64::from(summaries[slot as usize].population)).sum();
+        Ok(self.read_tiles(|key| overlap(key) == Overlap::Part)?.cropped(rect).population()
+            + inside)
     }
 
     fn extent(&mut self) -> Result<Extent, EngineError> {

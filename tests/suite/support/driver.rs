@@ -8,7 +8,7 @@ use std::{
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 use herschel::{
-    app::{App, Launch},
+    app::{App, Launch, SettingsFile},
     editor::Editor,
     engine::Choice,
     library::Input,
@@ -20,7 +20,7 @@ use super::{Cells, cells_of, gpu, read_file};
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 /// Only there so that a hang fails.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Driver {
     pub harness: Harness<'static, Option<App>>,
@@ -49,7 +49,8 @@ impl Driver {
         let mut launch = Some(Launch { machine: launch.machine.with_gpu(gpu), ..launch });
         let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             if let Some(launch) = launch.take() {
-                app.insert(App::new(ui.ctx(), launch, format).unwrap()).type_paths();
+                let settings = SettingsFile::open(launch.folders.as_ref());
+                app.insert(App::new(ui.ctx(), launch, settings, format).unwrap()).type_paths();
             }
             app.as_mut().unwrap().show(ui);
         };
@@ -118,7 +119,8 @@ impl Driver {
     }
 
     pub fn click(&mut self, label: &str) {
-        self.harness.get_by_role_and_label(egui::Role::Button, label).click();
+        // Of several, the last is the one on top.
+        self.harness.get_all_by_role_and_label(egui::Role::Button, label).last().unwrap().click();
         self.settle();
     }
 
@@ -143,6 +145,38 @@ impl Driver {
 
     pub fn draw(&mut self, cells: &[(i64, i64)]) {
         self.drag(PointerButton::Primary, Modifiers::NONE, cells);
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.harness.event(Event::Paste(text.to_owned()));
+        self.settle();
+    }
+
+    pub fn hover(&mut self, cell: (i64, i64)) {
+        self.harness.hover_at(self.position(cell));
+        self.settle();
+    }
+
+    /// Presses Ctrl and `key`, and gives what that puts on the clipboard.
+    pub fn copy(&mut self, key: Key) -> String {
+        self.harness.input_mut().events.push(Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: CTRL,
+        });
+        let started = Instant::now();
+        loop {
+            self.harness.step();
+            if let Some(egui::OutputCommand::CopyText(text)) =
+                self.harness.output().platform_output.commands.first()
+            {
+                return text.clone();
+            }
+            assert!(started.elapsed() < PATIENCE, "nothing was copied");
+            std::thread::sleep(Duration::from_millis(3));
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

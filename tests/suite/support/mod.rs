@@ -113,3 +113,13 @@ pub fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
     }
     archive.finish().unwrap().into_inner()
 }
+
+/// The time limit is only there so that a hang fails.
+#[track_caller]
+pub fn eventually(mut done: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !done() {
+        assert!(started.elapsed() < std::time::Duration::from_secs(90), "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(30));
+    }
+}

@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 
-use super::style;
 use crate::{
+    app::{notice::sentence, style},
     pattern::Rect,
     rule::{Axis, Counts, Grid, Neighbours, PRESETS, Rule},
 };
@@ -55,7 +55,7 @@ impl RuleForm {
             .find(|(name, ..)| Some(*name) == rule.name())
             .map_or("", |(.., about)| about);
         let (note, colour) = match &parsed {
-            Err(error) => (super::notice::sentence(&error.to_string()), style::ERROR),
+            Err(error) => (sentence(&error.to_string()), style::ERROR),
             Ok(_) if cuts => (
                 "The pattern is larger than this grid, and will be cut to fit.".into(),
                 style::WARNING,

@@ -1,30 +1,37 @@
 //! The questions that the window asks.
 
+mod keys;
+mod picker;
+mod rule;
+
 use std::path::PathBuf;
 
 use egui::{Key, RichText, Ui};
 
-use super::{
-    App,
-    commands::MENUS,
-    files::Departure,
-    rule_form::{RuleForm, Surface},
-    style,
+pub use rule::RuleForm;
+
+use super::{App, files::Departure, style};
+use crate::{
+    editor::{Clip, Earlier, Edit},
+    format::Options,
+    library::Input,
+    numbers::grouped,
+    pattern::Soup,
 };
-use crate::{format::Options, library::Input, numbers::grouped, pattern::Soup};
+use picker::Picker;
+use rule::Surface;
 
 pub enum Dialog {
     Soup,
     OpenPath(String),
     SavePath(String),
     Rule(RuleForm),
-    /// Which pattern of a zip file.
-    Member {
-        input: Input,
-        options: Options,
-        names: Vec<String>,
-        filter: String,
-    },
+    /// A zip file, how to open it, and its patterns.
+    Member((Input, Options, Vec<String>), Picker),
+    Recent(Vec<Earlier>, Picker),
+    Palette(Picker),
+    /// Pasted text, and what it holds.
+    OtherRule(String, Box<Clip>),
     Unsaved,
     Keys,
 }
@@ -53,22 +60,23 @@ impl App {
         let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(20).corner_radius(10);
         let id = egui::Id::unique(std::mem::discriminant(&dialog));
         let modal = egui::Modal::new(id).frame(frame).show(ctx, |ui| {
-            ui.set_width(if matches!(dialog, Dialog::Keys) { 660.0 } else { 420.0 });
+            ui.set_width(if matches!(dialog, Dialog::Keys) {
+                (ctx.content_rect().width() - 60.0).min(820.0)
+            } else {
+                420.0
+            });
             ui.spacing_mut().item_spacing.y = 10.0;
             match &mut dialog {
                 Dialog::Soup => self.ask_for_soup(ui),
                 Dialog::OpenPath(text) => self.ask_what_to_open(ui, text),
                 Dialog::SavePath(text) => self.ask_where_to_save(ui, text),
                 Dialog::Rule(form) => self.ask_for_rule(ui, form),
-                Dialog::Member { input, options, names, filter } => {
-                    let (answer, member) = ask_for_member(ui, names, filter);
-                    if member.is_some() {
-                        self.editor.open(input.clone(), Options { member, ..options.clone() });
-                    }
-                    answer
-                }
+                Dialog::Member(zip, picker) => self.ask_for_member(ui, zip, picker),
+                Dialog::Recent(earlier, picker) => self.ask_for_recent(ui, earlier, picker),
+                Dialog::Palette(picker) => self.ask_for_command(ui, picker),
+                Dialog::OtherRule(text, clip) => self.ask_about_other_rule(ui, text, clip),
                 Dialog::Unsaved => self.ask_about_unsaved_work(ui),
-                Dialog::Keys => show_keys(ui),
+                Dialog::Keys => keys::show(ui),
             }
         });
         if modal.inner == Answer::Cancelled || modal.should_close() {
@@ -123,7 +131,28 @@ impl App {
         if let Some((rule, _)) =
             chosen.filter(|(rule, _)| answer == Answer::Accepted && *rule != self.editor.rule())
         {
-            self.editor.set_rule(rule);
+            self.editor.edit(Edit::Rule(rule));
+        }
+        answer
+    }
+
+    fn ask_about_other_rule(&mut self, ui: &mut Ui, text: &str, clip: &Clip) -> Answer {
+        let [theirs, ours] =
+            [clip.rule.unwrap_or_default(), self.editor.rule()].map(|rule| match rule.name() {
+                Some(name) => format!("{name} ({})", rule.transitions()),
+                None => rule.transitions(),
+            });
+        ui.heading("This pattern is for another rule");
+        ui.label(format!("It was made for {theirs}, and will behave differently in {ours}."));
+        let mut anyway = false;
+        let answer = buttons_with(ui, "Open in its rule", true, |ui| {
+            anyway = ui.button("Paste here anyway").clicked()
+        });
+        if anyway {
+            self.float(clip.clone());
+            return Answer::Accepted;
+        } else if answer == Answer::Accepted {
+            self.depart(Departure::open(Input::Text(text.to_owned())));
         }
         answer
     }
@@ -177,40 +206,6 @@ impl App {
     }
 }
 
-fn ask_for_member(ui: &mut Ui, names: &[String], filter: &mut String) -> (Answer, Option<String>) {
-    ui.heading(format!("Choose one of {} patterns", grouped(names.len())));
-    let label = ui.label("Search");
-    let search = ui.add(egui::TextEdit::singleline(filter).margin(6).desired_width(f32::INFINITY));
-    if ui.memory(|memory| memory.focused().is_none()) && !search.lost_focus() {
-        search.request_focus();
-    }
-    search.labelled_by(label.id);
-    let wanted = filter.to_lowercase();
-    let found: Vec<_> = names.iter().filter(|name| name.to_lowercase().contains(&wanted)).collect();
-    let mut chosen = None;
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().max_height(240.0).auto_shrink([false, true]).show_rows(
-            ui,
-            24.0,
-            found.len(),
-            |ui, rows| {
-                for name in &found[rows] {
-                    let row = egui::Button::selectable(false, *name)
-                        .truncate()
-                        .min_size(egui::vec2(0.0, 24.0));
-                    chosen = chosen.or(ui.add(row).clicked().then_some(*name));
-                }
-            },
-        );
-    });
-    match (buttons(ui, "Open", found.len() == 1), chosen) {
-        (Answer::Accepted, None) => (Answer::Accepted, Some(found[0].clone())),
-        (answer, None) => (answer, None),
-        (_, Some(name)) => (Answer::Accepted, Some(name.clone())),
-    }
-}
-
 /// Gives the path typed, without the quotes that a file manager's "copy path" adds.
 fn path_field(ui: &mut Ui, text: &mut String) -> PathBuf {
     let label = ui.label("Path");
@@ -255,45 +250,4 @@ fn buttons_with(ui: &mut Ui, accept: &str, enabled: bool, more: impl FnOnce(&mut
     };
     let layout = egui::Layout::right_to_left(egui::Align::Center);
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 26.0), layout, row).inner
-}
-
-fn show_keys(ui: &mut Ui) -> Answer {
-    const POINTER: [(&str, &str); 5] = [
-        ("Draw", "Drag"),
-        ("Erase", "Shift+drag"),
-        ("Flip a cell", "Click"),
-        ("Zoom", "Wheel, pinch"),
-        ("Pan", "Right-drag, arrows"),
-    ];
-    let mut groups = vec![("Field", POINTER.map(|(name, keys)| (name, keys.to_owned())).to_vec())];
-    for (menu, commands) in MENUS {
-        let with_keys = commands.iter().filter(|command| !command.keys().is_empty());
-        groups.push((
-            menu,
-            with_keys.map(|c| (c.name().trim_end_matches('…'), c.key_text(ui.ctx()))).collect(),
-        ));
-    }
-    groups.retain(|(_, rows)| !rows.is_empty());
-    ui.heading("Keys");
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 180.0).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(28.0, 3.0);
-            ui.columns(3, |columns| {
-                for (index, (title, rows)) in groups.iter().enumerate() {
-                    let ui = &mut columns[index % 3];
-                    ui.label(RichText::new(*title).color(style::ACCENT));
-                    for (name, keys) in rows {
-                        egui::Sides::new().spacing(4.0).show(
-                            ui,
-                            |ui| ui.label(*name),
-                            |ui| ui.weak(keys),
-                        );
-                    }
-                    ui.add_space(12.0);
-                }
-            });
-        },
-    );
-    if ui.button("Close").clicked() { Answer::Accepted } else { Answer::Pending }
 }

@@ -1,0 +1,20 @@
+//! The interface, driven as a user drives it.
+
+mod editing;
+mod field;
+mod files;
+mod keeping;
+mod running;
+
+use herschel::{
+    engine::{Choice, Kind},
+    library::Input,
+};
+
+use crate::support::driver::Driver;
+
+const GPU: Choice = Choice::Pinned(Kind::Gpu);
+
+fn empty() -> Option<Driver> {
+    Driver::launch(Some(Input::Empty), GPU)
+}
