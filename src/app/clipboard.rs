@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{App, dialogs::Dialog, files::Departure, notice::Notice};
+use super::{App, dialogs::Dialog, field::Ghost, files::Departure};
 use crate::{
     editor::{Clip, Edit},
     library::Input,
-    pattern::{Point, Turn},
+    pattern::{Pattern, Point, Turn},
 };
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Clipboard {
     /// What we last put there. If it comes back, it need not be read again.
     copied: Option<(Arc<str>, Clip)>,
     /// The next text to arrive is to be opened, not pasted.
-    opening: bool,
+    pub opening: bool,
 }
 
 impl App {
@@ -63,15 +63,27 @@ impl App {
     }
 
     pub(super) fn step_part(&mut self) {
-        match self
-            .field
-            .ghost
-            .as_mut()
-            .map(|ghost| ghost.clip.step(&self.machine, self.editor.rule()))
-        {
-            Some(Err(error)) => self.notice = Some(Notice::error(&error.to_string())),
-            Some(Ok(())) => {}
-            None => self.editor.edit_selection(Edit::Step),
+        let Some(ghost) = &mut self.field.ghost else {
+            return self.editor.edit_selection(Edit::Step);
+        };
+        ghost.steps_owed += 1;
+        if ghost.steps_owed == 1 {
+            self.editor.step_alone(ghost.clip.cells.clone());
+        }
+    }
+
+    /// The paste may have been moved since it was sent to be stepped, or turned.
+    pub(super) fn take_next_phase(&mut self, [sent, next]: &[Pattern; 2]) {
+        let Some(Ghost { clip, steps_owed: owed @ 1.., .. }) = &mut self.field.ghost else {
+            return;
+        };
+        if clip.cells.tree().id() == sent.tree().id() {
+            clip.cells = next.translated(&(clip.cells.corner() - sent.corner()));
+            clip.frame = clip.cells.bounds().unwrap_or(clip.frame.clone());
+            *owed -= 1;
+        }
+        if *owed > 0 {
+            self.editor.step_alone(clip.cells.clone());
         }
     }
 }

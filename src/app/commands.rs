@@ -139,9 +139,11 @@ fn is_symbol(key: Key) -> bool {
 
 /// Takes the key presses that are commands out of `events`, before egui gives them other meanings.
 /// While the user is `typing`, only the File menu's are taken.
-pub fn take_pressed(events: &mut Vec<Event>, typing: bool) -> Vec<Command> {
+pub fn take_pressed(input: &mut egui::InputState, typing: bool) -> Vec<Command> {
+    // On Windows, Shift+Delete arrives as a cut.
+    let cut = if input.modifiers.shift_only() { Command::ClearOutside } else { Command::Cut };
     let mut pressed = Vec::new();
-    events.retain(|event| {
+    input.events.retain(|event| {
         let is_pressed = |command: Command| match event {
             Event::Key { key, modifiers, pressed: true, .. } => {
                 (command.keys().iter()).any(|keys| {
@@ -151,7 +153,7 @@ pub fn take_pressed(events: &mut Vec<Event>, typing: bool) -> Vec<Command> {
             }
             Event::Text(text) => TYPED.contains(&(text, command)),
             Event::Copy => command == Command::Copy,
-            Event::Cut => command == Command::Cut,
+            Event::Cut => command == cut,
             _ => false,
         };
         let command = Command::all()

@@ -128,7 +128,7 @@ impl App {
     }
 
     pub(super) fn save(&mut self, ctx: &egui::Context) {
-        match self.editor.status().saved_as.clone() {
+        match self.editor.status().saved_as.clone().filter(|_| !self.editor.is_changing_work()) {
             Some(path) => self.editor.save(path),
             None => self.choose_file_to_save(ctx),
         }

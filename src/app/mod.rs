@@ -134,6 +134,14 @@ impl App {
         self.commands.push(Command::Quit);
     }
 
+    /// The program is ending, whether or not it was asked: a last chance to put things on disk.
+    pub fn finish(&mut self) {
+        if !self.has_quit() {
+            self.editor.keep_and_wait(Duration::from_secs(3));
+        }
+        self.settings_file.flush(&self.settings);
+    }
+
     pub fn has_quit(&self) -> bool {
         self.files.has_quit
     }
@@ -216,6 +224,7 @@ impl App {
                 Update::Copied(clip, Some(text)) => self.take_copy(ctx, *clip, text),
                 Update::Copied(clip, None) => self.lift_cells(*clip),
                 Update::Read(text, clip) => self.offer_paste(text, *clip),
+                Update::Stepped(phases) => self.take_next_phase(&phases),
                 Update::Warning(text) => self.notice = Some(Notice::warning(&text)),
                 Update::Error(text) => {
                     self.files.forget_departure();
@@ -237,23 +246,26 @@ impl App {
             return;
         }
         let typing = self.is_typing(ctx);
+        let is_ours = |event: &mut Event| {
+            matches!(event, Event::Paste(_)) && (!typing || self.clipboard.opening)
+        };
+        if let Some(Event::Paste(text)) =
+            ctx.input_mut(|input| input.events.extract_if(.., is_ours).last())
+        {
+            self.take_pasted_text(text);
+        }
         if !typing {
             if self.is_pasting()
                 && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
             {
                 self.put_ghost_down(false);
             }
-            let pasted = ctx.input_mut(|input| {
-                input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last()
-            });
-            if let Some(Event::Paste(text)) = pasted {
-                self.take_pasted_text(text);
-            }
+
             // Tab and the arrows step and pan here, so egui must not also move the focus with them.
             ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
         // At once, so that a click later in the same frame meets the tool that a key chose.
-        for command in ctx.input_mut(|input| commands::take_pressed(&mut input.events, typing)) {
+        for command in ctx.input_mut(|input| commands::take_pressed(input, typing)) {
             self.execute(command, ctx);
         }
     }

@@ -1,15 +1,21 @@
 //! What a user can do to the work. Each is one step of undo, unless it says that it continues one.
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use num_bigint::BigUint;
 
-use super::{Clip, Edit, Editor, PasteMode, Speed, Stroke, messages::Request};
+use super::{
+    Clip, Edit, Editor, PasteMode, Speed, Stroke, Update,
+    messages::{Event, Request},
+};
 use crate::{
     engine::Choice,
     format::Options,
     library::Input,
-    pattern::{Notes, Point, Rect, Turn},
+    pattern::{Notes, Pattern, Point, Rect, Turn},
 };
 
 /// Files.
@@ -39,6 +45,22 @@ impl Editor {
     /// Answered by `Update::Kept`.
     pub fn keep(&mut self) {
         self.request(Request::Keep);
+        self.keeping = true;
+    }
+
+    /// For when the program must end at once. It gives up after `patience`.
+    pub fn keep_and_wait(&mut self, patience: Duration) {
+        self.keep();
+        let deadline = Instant::now() + patience;
+        let mut events = std::iter::from_fn(|| {
+            self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()
+        });
+        events.any(|events| matches!(events[..], [Event::Update(Update::Kept(_))]));
+    }
+
+    /// The user does not want the unsaved work, if something now replaces it.
+    pub fn discard(&mut self) {
+        self.request(Request::Discard);
     }
 }
 
@@ -87,11 +109,11 @@ impl Editor {
     }
 
     pub fn undo(&mut self) {
-        self.stop_for(Request::Undo(self.selection.clone()));
+        self.last_undo = self.stop_for(Request::Undo(self.selection.clone()));
     }
 
     pub fn redo(&mut self) {
-        self.stop_for(Request::Redo(self.selection.clone()));
+        self.last_undo = self.stop_for(Request::Redo(self.selection.clone()));
     }
 
     /// Pins an engine, or goes back to `Auto`. It is not a step of undo.
@@ -147,6 +169,11 @@ impl Editor {
         if blank {
             self.annotate(clip.notes.clone());
         }
+    }
+
+    /// Answered by `Update::Stepped`.
+    pub fn step_alone(&mut self, cells: Pattern) {
+        self.request(Request::StepAlone(cells));
     }
 
     /// Answered by `Update::Read`.

@@ -33,13 +33,6 @@ impl Clip {
             (self.cells.turned(turn, &self.frame), turn.in_place(&self.frame));
     }
 
-    /// Moves on to the next phase.
-    pub fn step(&mut self, machine: &Machine, rule: Rule) -> Result<(), EngineError> {
-        self.cells = stepped_alone(machine, &self.cells, rule, &BigUint::ZERO)?;
-        self.frame = self.cells.bounds().unwrap_or(self.frame.clone());
-        Ok(())
-    }
-
     /// For other programs.
     pub fn text(&self) -> Result<String, WriteError> {
         let at_origin = self.cells.translated(&self.frame.corner.map(|n| -n));

@@ -9,7 +9,7 @@ use crate::{
     engine::{Choice, Extent, Image, Kind, Viewport},
     format::Options,
     library::Input,
-    pattern::{Notes, Point, Rect},
+    pattern::{Notes, Pattern, Point, Rect},
     rule::Rule,
 };
 
@@ -35,6 +35,8 @@ pub enum Request {
     Save(PathBuf),
     /// Put the work on disk now, and say whether that was done.
     Keep,
+    /// The user does not want the unsaved work, if something now replaces it.
+    Discard,
 
     Run(Speed),
     Stop,
@@ -58,6 +60,7 @@ pub enum Request {
     },
     Shrink(Rect),
     Read(String),
+    StepAlone(Pattern),
 }
 
 impl Request {
@@ -86,6 +89,8 @@ pub enum Update {
     Copied(Box<Clip>, Option<String>),
     /// Pasted text, and what it holds.
     Read(String, Box<Clip>),
+    /// Cells, and their next generation.
+    Stepped(Box<[Pattern; 2]>),
     Warning(String),
     Error(String),
 }

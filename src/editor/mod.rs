@@ -35,6 +35,7 @@ use messages::{Event, Message, Request};
 use simulation::{Link, Outbox, Simulation};
 
 pub struct Editor {
+    thread: std::thread::JoinHandle<()>,
     outbox: Sender<Message>,
     inbox: Receiver<Vec<Event>>,
     requests_sent: u64,
@@ -43,10 +44,13 @@ pub struct Editor {
     status: Status,
     speed: Speed,
     running: bool,
-    /// The last requests to edit, to open and to save.
+    /// The last requests to edit, to open, to save, and to undo or redo.
     last_edit: u64,
     last_open: u64,
     last_save: u64,
+    last_undo: u64,
+    /// An answer to `keep` is due.
+    keeping: bool,
     /// With their requests.
     strokes_in_flight: VecDeque<(u64, Stroke)>,
 }
@@ -70,8 +74,10 @@ impl Editor {
             history::Work::new(machine, choice)?,
             keeper,
         );
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || simulation.run())?;
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || simulation.run())?;
         Ok(Self {
+            thread,
             outbox,
             inbox,
             requests_sent: 0,
@@ -83,6 +89,8 @@ impl Editor {
             last_edit: 0,
             last_open: 0,
             last_save: 0,
+            last_undo: 0,
+            keeping: false,
             strokes_in_flight: VecDeque::new(),
         })
     }
@@ -96,6 +104,7 @@ impl Editor {
                     match update {
                         Update::Frame(_) => self.send(Message::FrameTaken),
                         Update::Opened(_) => self.select(None),
+                        Update::Kept(_) => self.keeping = false,
                         _ => {}
                     }
                     updates.push(update);
@@ -110,6 +119,10 @@ impl Editor {
                     updates.push(Update::Error(message));
                 }
             }
+        }
+        // If the simulation has crashed, the window must still be able to close.
+        if self.keeping && self.thread.is_finished() {
+            updates.push(Update::Kept(true));
         }
         updates
     }
@@ -136,6 +149,11 @@ impl Editor {
         self.is_pending(self.last_open)
             .then_some("Opening")
             .or(self.is_saving().then_some("Saving"))
+    }
+
+    /// Whether the status may be of other work than the next request would meet.
+    pub fn is_changing_work(&self) -> bool {
+        self.is_pending(self.last_open.max(self.last_undo))
     }
 
     pub fn is_saving(&self) -> bool {

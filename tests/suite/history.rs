@@ -318,3 +318,21 @@ fn a_stroke_has_no_gaps_and_a_brush_is_round() {
         );
     }
 }
+
+#[test]
+fn an_edit_that_waits_for_a_jump_is_dropped_if_that_is_stopped() {
+    let mut editor =
+        Editor::new(&Machine::default(), Choice::Pinned(Kind::Cpu), None, || {}).unwrap();
+    editor.look_at(Viewport { corner: Point::default(), shift: 0, width: 8, height: 8 });
+    editor.open(Input::GosperGun, Default::default());
+    editor.forward(u32::MAX);
+    editor.edit(Edit::Clear(Rect::new(Point::default(), 99, 99)));
+    editor.stop();
+    let mut errors = 0;
+    eventually(|| {
+        errors +=
+            editor.updates().iter().filter(|update| matches!(update, Update::Error(_))).count();
+        editor.is_at_rest()
+    });
+    assert!(errors == 1 && !editor.has_unsaved_edits() && editor.status().extent.bounds.is_some());
+}

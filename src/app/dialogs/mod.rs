@@ -197,6 +197,7 @@ impl App {
         let answer =
             buttons_with(ui, "Save", true, |ui| discard = ui.button("Don't save").clicked());
         if discard {
+            self.editor.discard();
             self.depart_now();
             return Answer::Accepted;
         } else if answer == Answer::Accepted {

@@ -16,6 +16,8 @@ pub struct Ghost {
     pub is_paste: bool,
     /// It stays after being put down.
     pub is_stamp: bool,
+    /// Generations asked for that the simulation has yet to give.
+    pub steps_owed: u32,
     /// The cell under the pointer when it was last carried.
     carried_from: Option<Point>,
     /// The tree, its corner and the viewport that the renderer has.
@@ -24,7 +26,7 @@ pub struct Ghost {
 
 impl Ghost {
     pub fn new(clip: Clip, is_paste: bool) -> Self {
-        Self { clip, is_paste, is_stamp: false, carried_from: None, drawn: None }
+        Self { clip, is_paste, is_stamp: false, steps_owed: 0, carried_from: None, drawn: None }
     }
 }
 

@@ -242,7 +242,8 @@ impl App {
         area.constrain_to(self.field.rect.shrink(6.0)).show(ctx, |ui| {
             egui::Frame::popup(ui.style()).inner_margin(3).corner_radius(8).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
-                ui.horizontal(|ui| contents(self, ui));
+                let row = egui::Layout::left_to_right(egui::Align::Center);
+                ui.allocate_ui_with_layout(vec2(0.0, 32.0), row, |ui| contents(self, ui));
             });
         });
     }

@@ -49,7 +49,8 @@ impl App {
             .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
             .show(ui, |ui| {
                 [Draw, Erase, Line].into_iter().for_each(|command| self.icon_button(ui, command));
-                let size = ui.add(
+                let size = ui.add_sized(
+                    [32.0, 24.0],
                     egui::DragValue::new(&mut self.settings.brush_size)
                         .range(1..=MAX_BRUSH)
                         .speed(0.2),

@@ -174,6 +174,7 @@ impl ApplicationHandler<Repaint> for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open.iter_mut().for_each(|open| open.app.finish());
         // The surface and the clipboard must go before the display does.
         self.open = None;
     }

@@ -28,6 +28,8 @@ pub enum Edit {
     Fill(Rect, u8, u64),
     /// The cells in the rectangle move on one generation, as if alone.
     Step(Rect),
+    /// The first cells die, and then the second come alive.
+    Exchange(Pattern, Pattern),
     Rule(Rule),
 }
 
@@ -84,7 +86,7 @@ impl Present {
         Ok(Document { generation, marks, ..Document::new(self.engine.pattern()?, self.rule) })
     }
 
-    /// If it fails, the edit may be half made. Gives the bounds of the cells that a `Step` left.
+    /// If it fails, nothing has changed. Gives the bounds of the cells that a `Step` left.
     pub fn apply(&mut self, edit: &Edit) -> Result<Option<Rect>, EngineError> {
         let engine = &mut *self.engine;
         let (removed, added) = match edit {
@@ -123,13 +125,18 @@ impl Present {
             Edit::Step(rect) => with_image(engine.pattern_in(rect)?, |cells| {
                 stepped_alone(&self.machine, cells, self.rule, engine.generation())
             })?,
+            Edit::Exchange(removed, added) => (removed.clone(), added.clone()),
             Edit::Rule(rule) => {
                 let document = in_rule(self.document()?, *rule);
                 return self.load(&document).map(|()| None);
             }
         };
         engine.paint(&removed, Ink::Dead)?;
-        engine.paint(&added, Ink::Alive)?;
+        if let Err(error) = engine.paint(&added, Ink::Alive) {
+            // The room that these had is still there.
+            engine.paint(&removed, Ink::Alive)?;
+            return Err(error);
+        }
         Ok(if matches!(edit, Edit::Step(_)) { added.bounds() } else { None })
     }
 }
@@ -143,7 +150,7 @@ fn with_image(
 }
 
 /// The engine's live cells that are also in `brush`.
-fn under(engine: &mut dyn Engine, brush: &Pattern) -> Result<Pattern, EngineError> {
+pub fn under(engine: &mut dyn Engine, brush: &Pattern) -> Result<Pattern, EngineError> {
     let Some(bounds) = brush.bounds() else { return Ok(Pattern::default()) };
     let near = engine.pattern_in(&bounds)?;
     Ok(near.painted(&near.painted(brush, Ink::Dead), Ink::Dead))

@@ -2,6 +2,7 @@
 //!
 //! Undo, going back and recovery are all one thing: start from the nearest snapshot and replay.
 
+mod carry;
 mod edit;
 mod plot;
 mod snapshots;
@@ -42,6 +43,8 @@ pub struct Work {
     /// Of the last snapshot of HashLife, whose size says nothing of that.
     hashlife_cost: Duration,
     plot: Plot,
+    /// With the generation at which it was put down.
+    carried: Option<(BigUint, carry::Carried)>,
 }
 
 impl Work {
@@ -54,6 +57,7 @@ impl Work {
             snapshots: Snapshots::new((machine.memory() / 8).min(1 << 30)),
             hashlife_cost: Duration::ZERO,
             plot: Plot::default(),
+            carried: None,
         })
     }
 
@@ -63,6 +67,11 @@ impl Work {
 
     pub fn story(&self) -> &Story {
         &self.stories[self.stories.len() - 1]
+    }
+
+    /// Without the edits of later generations.
+    pub fn story_so_far(&self) -> &Story {
+        &self.stories[self.applied]
     }
 
     /// The story as far as the first generation.
@@ -94,11 +103,19 @@ impl Work {
     }
 
     /// Makes an edit, which replaces any that came later. `continues` joins it to the same stroke.
-    /// After a failure, [`Self::seek`] must restore the position.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<Option<Rect>, EngineError> {
         let started = Instant::now();
-        let outcome = self.present.apply(&edit)?;
         let generation = self.generation().clone();
+        let last = self
+            .carried
+            .take()
+            .filter(|(when, last)| *when == generation && last.story == *self.story_so_far());
+        let (edit, carried) =
+            match carry::carry(&mut *self.present.engine, &edit, last.map(|(_, last)| last))? {
+                Some((edit, carried)) => (edit, Some(carried)),
+                None => (edit, None),
+            };
+        let outcome = self.present.apply(&edit)?;
         self.stories.truncate(self.applied + 1);
         let story = match (
             self.story()
@@ -118,6 +135,7 @@ impl Work {
         };
         self.plot.forget_from(self.present.engine.generation());
         self.applied = self.stories.len();
+        self.carried = carried.map(|carried| (self.generation().clone(), carried.after(&story)));
         self.stories.push(story);
         self.note_work(started);
         Ok(outcome)
@@ -143,17 +161,11 @@ impl Work {
     }
 
     /// Goes to the latest point on the way to `position` whose cells are at hand. Advancing to its
-    /// generation then does the rest. `trusted` is false if the engine may hold half an edit.
-    pub fn seek(&mut self, position: &Position, trusted: bool) -> Result<(), EngineError> {
+    /// generation then does the rest.
+    pub fn seek(&mut self, position: &Position) -> Result<(), EngineError> {
         let stories = position.story.beginnings();
-        let stay = progress(
-            &stories,
-            &position.generation,
-            &self.stories[self.applied],
-            self.generation(),
-        )
-        .filter(|_| trusted);
-        if stay.is_none() && trusted {
+        let stay = progress(&stories, &position.generation, self.story_so_far(), self.generation());
+        if stay.is_none() {
             self.snapshot_if_worthwhile();
         }
         let snapshot = self.best_snapshot(&stories, &position.generation);
@@ -174,6 +186,7 @@ impl Work {
             self.plot.forget_from(parting.unwrap_or(&BigUint::ZERO));
         }
         if shared == 0 {
+            self.hashlife_cost = Duration::ZERO;
             let origins = [&self.story().origin, &position.story.origin].map(Arc::as_ptr);
             self.snapshots
                 .retain(|snapshot| origins.contains(&Arc::as_ptr(&snapshot.story.origin)));
@@ -250,10 +263,11 @@ impl Work {
         let started = Instant::now();
         // Without it, going back only takes longer.
         if let Ok(document) = self.present.document() {
-            self.adopt(Snapshot { story: self.stories[self.applied].clone(), document });
+            self.adopt(Snapshot { story: self.story_so_far().clone(), document });
         }
         if self.present.engine.kind() == Kind::HashLife {
-            self.hashlife_cost = started.elapsed();
+            // Were it too high for another snapshot, it would never be measured again.
+            self.hashlife_cost = started.elapsed().min(snapshots::LONGEST.mul_f64(0.9));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::pattern::Document;
 const LEAST_INTERVAL: Duration = Duration::from_millis(25);
 const WORK_PER_COST: u32 = 40;
 /// A snapshot holds up the view, so one that would take longer is not made.
-const LONGEST: Duration = Duration::from_millis(400);
+pub const LONGEST: Duration = Duration::from_millis(400);
 const MAX_COUNT: usize = 200;
 
 #[derive(Clone)]

@@ -6,14 +6,17 @@ mod slot;
 use std::{
     io,
     path::{Path, PathBuf},
-    sync::mpsc::{Receiver, Sender, channel},
+    sync::{
+        Arc, Weak,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
     time::{Duration, Instant},
 };
 
 pub use slot::{Earlier, earlier_work};
 
 use super::{
-    history::{Position, Snapshot},
+    history::{Origin, Position, Snapshot},
     stored,
 };
 use crate::pattern::STACK_BYTES;
@@ -39,8 +42,9 @@ pub struct Keepsake {
 
 enum Order {
     Keep(Box<Keepsake>),
-    /// From now on, write here.
-    Adopt(Slot),
+    /// What follows from this origin is written here.
+    Adopt(Weak<Origin>, Slot),
+    Discard,
     Flush(Sender<bool>),
 }
 
@@ -54,19 +58,27 @@ impl Keeper {
         let (orders, inbox) = channel();
         let writer = Writer {
             folder,
-            slot: None,
+            homes: Vec::new(),
             encoder: Encoder::default(),
-            written: None,
+            latest: None,
+            urgent: false,
+            discarded: false,
             healthy: true,
+            last_write: Instant::now(),
+            rest: Duration::ZERO,
+            failed: Box::new(failed),
         };
-        std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(move || writer.run(&inbox, failed))?;
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || writer.run(&inbox))?;
         Ok(Self { orders })
     }
 
     pub fn keep(&self, keepsake: Keepsake) {
         _ = self.orders.send(Order::Keep(Box::new(keepsake)));
+    }
+
+    /// Lets the next work take this one's place on disk, though it is unsaved.
+    pub fn discard(&self) {
+        _ = self.orders.send(Order::Discard);
     }
 
     /// Waits until the last keepsake is on disk, and tells whether it is.
@@ -82,95 +94,123 @@ impl Keeper {
         open: impl FnOnce(Keepsake) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let slot = Slot::take(path)?;
-        open(
-            stored::read::<Record>(path)?
-                .decode()
-                .map_err(|error| stored::set_aside(path, error))?,
-        )?;
-        _ = self.orders.send(Order::Adopt(slot));
+        let keepsake = stored::read::<Record>(path)?
+            .decode()
+            .map_err(|error| stored::set_aside(path, error))?;
+        let origin = Arc::downgrade(&keepsake.position.story.origin);
+        open(keepsake)?;
+        _ = self.orders.send(Order::Adopt(origin, slot));
         Ok(())
     }
 }
 
+/// The file of one origin and all that followed from it.
+struct Home {
+    origin: Weak<Origin>,
+    /// `None` until it is first written.
+    slot: Option<Slot>,
+    /// It has unsaved work that the user has not given up.
+    is_precious: bool,
+}
+
 struct Writer {
     folder: PathBuf,
-    slot: Option<Slot>,
+    /// The last is the present one. The others hold work that undo or a hasty Open left behind.
+    homes: Vec<Home>,
     encoder: Encoder,
-    written: Option<Keepsake>,
+    /// With whether it is still to be written.
+    latest: Option<(Keepsake, bool)>,
+    /// Whether that has edits which are not on disk.
+    urgent: bool,
+    discarded: bool,
     healthy: bool,
+    last_write: Instant,
+    rest: Duration,
+    failed: Box<dyn Fn(String) + Send>,
 }
 
 impl Writer {
-    fn run(mut self, inbox: &Receiver<Order>, failed: impl Fn(String)) {
-        let (mut pending, mut last_write, mut rest) =
-            (None::<Box<Keepsake>>, Instant::now(), Duration::ZERO);
+    fn run(mut self, inbox: &Receiver<Order>) {
         loop {
-            let wait = match &pending {
-                Some(keepsake) if self.has_new_edits(keepsake) => rest.min(LONGEST_WAIT_FOR_EDITS),
-                Some(_) => rest,
-                None => Duration::MAX,
+            let wait = match &self.latest {
+                Some((_, true)) if self.urgent => self.rest.min(LONGEST_WAIT_FOR_EDITS),
+                Some((_, true)) => self.rest,
+                _ => Duration::MAX,
             };
-            let order = inbox.recv_timeout(wait.saturating_sub(last_write.elapsed()));
-            let closed = matches!(order, Err(std::sync::mpsc::RecvTimeoutError::Disconnected));
-            let reply = match order {
-                Ok(Order::Keep(keepsake)) => {
-                    pending = Some(keepsake);
-                    continue;
+            match inbox.recv_timeout(wait.saturating_sub(self.last_write.elapsed())) {
+                Ok(Order::Keep(keepsake)) => self.take(*keepsake),
+                Ok(Order::Adopt(origin, slot)) => {
+                    self.leave_home();
+                    self.homes.push(Home { origin, slot: Some(slot), is_precious: true });
                 }
-                Ok(Order::Adopt(slot)) => {
-                    // The user has been asked about what the old slot held.
-                    self.slot.replace(slot).into_iter().for_each(Slot::delete);
-                    pending = None;
-                    continue;
+                Ok(Order::Discard) => self.discarded = true,
+                Ok(Order::Flush(reply)) => {
+                    self.latest.iter_mut().for_each(|(_, pending)| *pending |= !self.healthy);
+                    self.write();
+                    _ = reply.send(self.healthy);
                 }
-                Ok(Order::Flush(reply)) => Some(reply),
-                Err(_) => None,
-            };
-            let retry = self.written.clone().filter(|_| !self.healthy && reply.is_some());
-            if let Some(keepsake) = pending.take().map(|keepsake| *keepsake).or(retry) {
-                let started = Instant::now();
-                let outcome = self.write(keepsake);
-                if let (Err(error), true) =
-                    (&outcome, std::mem::replace(&mut self.healthy, outcome.is_ok()))
-                {
-                    failed(format!(
-                        "cannot keep a copy of your work in {}: {error}",
-                        self.folder.display()
-                    ));
-                }
-                (last_write, rest) = (
-                    Instant::now(),
-                    (REST_PER_WRITE * started.elapsed()).clamp(RESTS[0], RESTS[1]),
-                );
-            }
-            reply.map(|reply| reply.send(self.healthy));
-            if closed {
-                return;
+                Err(RecvTimeoutError::Timeout) => self.write(),
+                Err(RecvTimeoutError::Disconnected) => return self.write(),
             }
         }
     }
 
-    fn has_new_edits(&self, keepsake: &Keepsake) -> bool {
+    fn take(&mut self, keepsake: Keepsake) {
+        let origin = Arc::downgrade(&keepsake.position.story.origin);
+        if self.homes.last().is_none_or(|home| !home.origin.ptr_eq(&origin)) {
+            self.leave_home();
+            let earlier = self.homes.extract_if(.., |home| home.origin.ptr_eq(&origin)).next();
+            self.homes.push(earlier.unwrap_or(Home { origin, slot: None, is_precious: false }));
+        }
         let edits = |keepsake: &Keepsake| {
             (keepsake.position.story.clone(), keepsake.position.notes.clone())
         };
-        self.written.as_ref().is_none_or(|written| edits(written) != edits(keepsake))
+        let edited =
+            self.latest.as_ref().is_none_or(|(latest, _)| edits(latest) != edits(&keepsake));
+        self.homes.last_mut().into_iter().for_each(|home| home.is_precious = keepsake.unsaved);
+        (self.urgent, self.discarded) = (self.urgent || edited, self.discarded && !edited);
+        self.latest = Some((keepsake, true));
     }
 
-    fn write(&mut self, mut keepsake: Keepsake) -> io::Result<()> {
+    /// Other work is taking the present work's place.
+    fn leave_home(&mut self) {
+        let discarded = std::mem::take(&mut self.discarded);
+        match self.homes.pop_if(|home| discarded || !home.is_precious) {
+            Some(home) => home.slot.into_iter().for_each(Slot::delete),
+            None => self.write(),
+        }
+        self.latest = None;
+    }
+
+    fn write(&mut self) {
+        let (Some((keepsake, pending @ true)), Some(home)) =
+            (&mut self.latest, self.homes.last_mut())
+        else {
+            return;
+        };
+        (*pending, self.urgent) = (false, false);
+        let started = Instant::now();
         keepsake
             .snapshot
             .take_if(|snapshot| snapshot.document.pattern().bytes() > LARGEST_SNAPSHOT);
-        let keepsake = self.written.insert(keepsake);
-        let slot = match &mut self.slot {
-            Some(slot) => slot,
-            none => none.insert(Slot::create(&self.folder)?),
-        };
         let file = keepsake.saved_as.as_deref().or(keepsake.position.story.origin.file.as_deref());
         let about = About {
             title: super::title(&keepsake.position.notes, file),
             unsaved: keepsake.unsaved,
         };
-        stored::write(&slot.path, &about, &self.encoder.encode(keepsake))
+        let slot = home.slot.take().map_or_else(|| Slot::create(&self.folder), Ok);
+        let outcome = slot.and_then(|slot| {
+            stored::write(&home.slot.insert(slot).path, &about, &self.encoder.encode(keepsake))
+        });
+        if let (Err(error), true) =
+            (&outcome, std::mem::replace(&mut self.healthy, outcome.is_ok()))
+        {
+            (self.failed)(format!(
+                "cannot keep a copy of your work in {}: {error}",
+                self.folder.display()
+            ));
+        }
+        (self.last_write, self.rest) =
+            (Instant::now(), (REST_PER_WRITE * started.elapsed()).clamp(RESTS[0], RESTS[1]));
     }
 }

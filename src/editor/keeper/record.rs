@@ -59,6 +59,7 @@ enum EditRecord {
     Turn(RectRecord, Turn),
     Fill(RectRecord, u8, u64),
     Step(RectRecord),
+    Exchange(PatternRecord, PatternRecord),
     Rule(String),
 }
 
@@ -153,6 +154,9 @@ impl Encoder {
             Edit::Turn(area, turn) => EditRecord::Turn(rect(area), *turn),
             Edit::Fill(area, percent, seed) => EditRecord::Fill(rect(area), *percent, *seed),
             Edit::Step(area) => EditRecord::Step(rect(area)),
+            Edit::Exchange(removed, added) => {
+                EditRecord::Exchange(self.pattern(removed), self.pattern(added))
+            }
             Edit::Rule(rule) => EditRecord::Rule(rule.to_string()),
         }
     }
@@ -225,6 +229,7 @@ impl EditRecord {
                 Edit::Fill(area, percent, seed)
             }
             Self::Step(area) => Edit::Step(to_rect(&area)?),
+            Self::Exchange(removed, added) => Edit::Exchange(removed.decode()?, added.decode()?),
             Self::Rule(rule) => Edit::Rule(rule.parse()?),
         })
     }

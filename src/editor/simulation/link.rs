@@ -92,7 +92,8 @@ impl Link {
     fn has_request(&self) -> bool {
         let waits = |request: &Request| self.awaiting_arrival && request.needs_arrival();
         self.requests.front().is_some_and(|next| {
-            !waits(next) || self.requests.iter().any(|later| matches!(later, Request::Stop))
+            !waits(next)
+                || self.requests.iter().any(|later| matches!(later, Request::Stop | Request::Keep))
         })
     }
 

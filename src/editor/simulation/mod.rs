@@ -40,6 +40,8 @@ pub struct Simulation {
     kept: (Position, bool, Instant),
     /// The last request painted, so the next may belong to the same stroke.
     mid_stroke: bool,
+    /// An error ended the jump that the requests in the queue were waiting for.
+    fell_short: bool,
     /// The cell of the last touch, if it was alive before.
     touched_alive: Option<Pattern>,
 }
@@ -59,6 +61,7 @@ impl Simulation {
             frame_cost: Duration::ZERO,
             saved: None,
             mid_stroke: false,
+            fell_short: false,
             touched_alive: None,
         }
     }
@@ -77,8 +80,12 @@ impl Simulation {
                         _ => Update::Error(message),
                     });
                 }
+                // The next request may replace the work.
+                self.keep(false);
             }
+            self.fell_short = false;
             patience = self.take_turn().unwrap_or_else(|error| {
+                self.fell_short = self.link.awaiting_arrival && self.link.peek_request().is_some();
                 let generation = brief(self.work.generation(), 27);
                 self.link
                     .outbox

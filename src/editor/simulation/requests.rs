@@ -9,8 +9,9 @@ use super::{Simulation, motion::Motion};
 use crate::{
     editor::{
         Clip, Speed,
+        clip::stepped_alone,
         history::{Edit, MAX_FILL, Origin, Position, Step},
-        keeper::Keepsake,
+        keeper::{Keeper, Keepsake},
         messages::{Event, Request, Update},
         speed::Metronome,
     },
@@ -23,10 +24,12 @@ use crate::{
 
 impl Simulation {
     pub(super) fn carry_out(&mut self, request: Request) -> anyhow::Result<()> {
-        if request.needs_arrival() && self.link.awaiting_arrival {
-            // A later `Stop` has called the jump off.
-            self.set_motion(Motion::Stopped);
-        }
+        // They would act on whichever generation the jump had reached.
+        let called_off = request.needs_arrival() && (self.link.awaiting_arrival || self.fell_short);
+        ensure!(
+            !called_off,
+            "stopped on the way, so what was waiting for that generation was not done"
+        );
         let mid_stroke = std::mem::take(&mut self.mid_stroke);
         match request {
             Request::Begin(selection) => {
@@ -42,6 +45,7 @@ impl Simulation {
             Request::Save(path) => {
                 self.save(&path).with_context(|| format!("cannot save {}", path.display()))?
             }
+            Request::Discard => self.keeper.iter().for_each(Keeper::discard),
             Request::Keep => {
                 self.keep(true);
                 self.link
@@ -99,6 +103,11 @@ impl Simulation {
                 let bounds = self.work.present.engine.pattern_in(&rect)?.bounds();
                 self.link.outbox.send(Event::Selection(bounds.or(Some(rect))));
             }
+            Request::StepAlone(cells) => {
+                let present = &self.work.present;
+                let next = stepped_alone(&present.machine, &cells, present.rule, &BigUint::ZERO)?;
+                self.link.outbox.send(Update::Stepped(Box::new([cells, next])));
+            }
             Request::Read(text) => self.read(text)?,
         }
         Ok(())
@@ -112,13 +121,7 @@ impl Simulation {
                 "a random fill can cover at most 2^30 cells"
             );
         }
-        let before = self.work.position();
-        let bounds = self.work.edit(edit, mid_stroke).inspect_err(|_| {
-            // The edit may be half made.
-            if self.work.seek(&before, false).is_ok() {
-                self.replay(before.generation.clone());
-            }
-        })?;
+        let bounds = self.work.edit(edit, mid_stroke)?;
         if let Some((rect, bounds)) = stepped.zip(bounds) {
             self.link.outbox.send(Event::Selection(Some(rect.union(&bounds))));
         }
@@ -131,7 +134,7 @@ impl Simulation {
         ensure!(generation >= *first, "this pattern begins at generation {}", brief(first, 27));
         let (is_past, position) =
             (generation < *self.work.generation(), Position { generation, ..self.work.position() });
-        self.work.seek(&position, true)?;
+        self.work.seek(&position)?;
         if is_past {
             self.replay(position.generation)
         } else {
@@ -144,11 +147,12 @@ impl Simulation {
     fn travel(&mut self, position: &Position) -> Result<(), EngineError> {
         let same_origin = Arc::ptr_eq(&position.story.origin, &self.work.story().origin);
         self.set_motion(Motion::Stopped);
-        self.work.seek(position, true)?;
+        self.work.seek(position)?;
         self.replay(position.generation.clone());
         if !same_origin {
             self.link.forget_drawn();
             self.status.extent = self.work.present.engine.extent()?;
+            self.work.record_population(&self.status.extent.population);
             self.update_status();
             // The window needs the new rule to frame the pattern, but the request is not done yet.
             let status = crate::editor::Status {
@@ -217,7 +221,8 @@ impl Simulation {
     fn save(&mut self, path: &Path) -> anyhow::Result<()> {
         format::check_destination(path, self.work.present.rule)?;
         format::save(&self.work.document()?, path)?;
-        self.saved = Some((self.work.position(), std::path::absolute(path).ok()));
+        let saved = Position { story: self.work.story_so_far().clone(), ..self.work.position() };
+        self.saved = Some((saved, std::path::absolute(path).ok()));
         self.link.outbox.send(Update::Saved(path.to_owned()));
         Ok(())
     }

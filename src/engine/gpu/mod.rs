@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use wgpu::BufferUsages as Usage;
 
-pub use passes::step_shader;
+pub use passes::shaders;
 
 use super::{
     Counts, EngineError, Kind,

@@ -71,9 +71,13 @@ impl Pass {
     }
 }
 
-/// The whole WGSL of the step kernel, for tools that inspect shaders.
-pub fn step_shader(rule: Rule, tuning: Tuning) -> String {
-    Pass::Step.source(rule, tuning, 1)
+/// Each pass's name and whole WGSL, for tools that inspect shaders.
+pub fn shaders(rule: Rule, tuning: Tuning) -> impl Iterator<Item = (String, String)> {
+    use Pass::{Census, DrawBlocks, DrawCells, Paint, Read, Slice, Step};
+    let passes = [Pass::Wake, Slice, Step, Paint, Read, Census, DrawCells, DrawBlocks];
+    passes
+        .into_iter()
+        .map(move |pass| (format!("{pass:?}").to_lowercase(), pass.source(rule, tuning, 1)))
 }
 
 /// The constants that shaders share with Rust, and access to however many pages there are.

@@ -4,8 +4,7 @@
 
 use super::{
     root::Root,
-    solver::{Interruption, Overseer},
-    store::{PENDING, Store},
+    store::{Interruption, Overseer, PENDING, Store},
     table::Id,
 };
 use crate::pattern::BLOCK_LEVEL;
@@ -61,18 +60,24 @@ impl Collector<'_, '_> {
         Ok(())
     }
 
+    fn make_room(&mut self, level: u32) -> Result<(), Interruption> {
+        self.new.make_room(level, 1, &mut |new, _| (self.overseer)(self.old, new.bytes()))
+    }
+
     fn copy(&mut self, level: u32, id: Id) -> Result<Id, Interruption> {
         let moved = self.moved[(level - BLOCK_LEVEL) as usize][id as usize];
         if id == 0 || moved != 0 {
             return Ok(moved);
         }
         let moved = if level == BLOCK_LEVEL {
+            self.make_room(level)?;
             self.new.leaf(&self.old.leaves.entries[id as usize])
         } else {
             let mut quarters = self.old.quarters(level, id);
             for id in &mut quarters {
                 *id = self.copy(level - 1, *id)?;
             }
+            self.make_room(level)?;
             self.new.node(level, quarters)
         };
         self.moved[(level - BLOCK_LEVEL) as usize][id as usize] = moved;

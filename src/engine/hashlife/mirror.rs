@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     root::Root,
-    solver::{Interruption, Overseer},
-    store::{Leaf, Store},
+    store::{Interruption, Leaf, Overseer, Store},
     table::Id,
 };
 use crate::pattern::{BLOCK_LEVEL, Pattern, Point, Tree};
@@ -41,6 +40,7 @@ impl Mirror {
         overseer: &mut Overseer<'_>,
     ) -> Result<Root, Interruption> {
         self.forget_if_bloated();
+        store.reach(pattern.level());
         let (mut id, mut level) =
             (self.id(store, pattern.level(), pattern.tree(), overseer)?, pattern.level());
         self.note_size();
@@ -48,12 +48,18 @@ impl Mirror {
             level += 1;
             id = store.node(level, [id, 0, 0, 0]);
         }
-        store.reach(level);
         Ok(Root {
             id,
             level,
             centre: pattern.corner() + &Point::new(1, 1).map(|n| n << (level - 1)),
         })
+    }
+
+    /// With nobody looking, as on the command line, what was imported need not be kept.
+    pub fn forget_if_unwatched(&mut self) {
+        if self.trees.is_empty() && !self.ids.is_empty() {
+            *self = Self::default();
+        }
     }
 
     fn forget_if_bloated(&mut self) {
@@ -98,12 +104,14 @@ impl Mirror {
             return Ok(*id);
         }
         let id = if level == BLOCK_LEVEL {
+            store.make_room(level, 1, overseer)?;
             store.leaf(&Leaf::of(tree.block()))
         } else {
             let mut quarters = [0; 4];
             for (id, quarter) in quarters.iter_mut().zip(tree.quarters()) {
                 *id = self.id(store, level - 1, quarter, overseer)?;
             }
+            store.make_room(level, 1, overseer)?;
             store.node(level, quarters)
         };
         self.ids.insert(tree.id(), (id, tree.clone()));

@@ -22,12 +22,12 @@ use super::{
     Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas,
     simd::{Program, hints},
 };
-use crate::pattern::{Cells, Document, Ink, Pattern, Rect};
+use crate::pattern::{Cells, Document, Ink, Pattern, Rect, STACK_BYTES};
 use crate::rule::Rule;
 use mirror::Mirror;
 use root::Root;
-use solver::{Interruption, Overseer, Solver};
-use store::{Span, Store};
+use solver::Solver;
+use store::{Interruption, Overseer, Span, Store};
 use stride::Stride;
 
 pub struct HashLife {
@@ -173,6 +173,7 @@ impl HashLife {
         self.present.root =
             Some(Root { id, level: root.level - 1, ..root }.trimmed(&mut self.store));
         self.present.pattern = None;
+        self.present.mirror.forget_if_unwatched();
         self.present.generation += BigUint::ONE << exponent;
         Ok(())
     }
@@ -184,17 +185,28 @@ impl HashLife {
         enough: u64,
         attend: &mut Attendant<'_>,
     ) -> Result<(), Interruption> {
-        (self.store, self.present.root) = match self.present.root.clone() {
-            None => return Err(Interruption::Full),
-            Some(root) => {
-                let most_bytes = self.store.bytes() + self.memory - self.working_memory();
-                let overseer = &mut overseer(&mut self.present, attend, most_bytes, None);
-                let (store, root) = collector::collect(&self.store, &root, held, enough, overseer)?;
-                (store, Some(root))
-            }
+        let root = self.present.root.clone().ok_or(Interruption::Full)?;
+        let most_bytes = self.store.bytes() + self.memory - self.working_memory();
+        let (store, root) = collector::collect(
+            &self.store,
+            &root,
+            held,
+            enough,
+            &mut overseer(&mut self.present, attend, most_bytes, None),
+        )?;
+        self.present.root = Some(root);
+        let garbage =
+            (std::mem::replace(&mut self.store, store), std::mem::take(&mut self.present.mirror));
+        let release = move || {
+            drop(garbage);
+            hints::release_freed_memory();
         };
-        self.present.mirror = Mirror::default();
-        hints::release_freed_memory();
+        // Freeing gigabytes takes longer than a cancellation may.
+        if self.memory > 1 << 29 {
+            drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(release))
+        } else {
+            release()
+        }
         Ok(())
     }
 

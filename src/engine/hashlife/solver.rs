@@ -7,8 +7,8 @@ use fearless_simd::dispatch;
 
 use super::{
     base,
-    store::{Leaf, Node, PENDING, Quarters, Span, Store, UNKNOWN},
-    table::{Entry, Growth, Id, Table, Waves},
+    store::{Interruption, Leaf, Overseer, PENDING, Quarters, Span, Store, UNKNOWN},
+    table::{Id, Waves},
 };
 use crate::{
     engine::simd::{Program, hints::prefetch, with_logic},
@@ -19,17 +19,6 @@ const BASE_LEVEL: u32 = BLOCK_LEVEL + 1;
 /// The most nodes solved together. Only some of a batch's questions are new, so it takes many here
 /// for the levels below to have enough to overlap their misses.
 const BATCH: usize = 1024;
-
-/// Why a step was given up. What it had found so far is kept.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Interruption {
-    Cancelled,
-    TooSlow,
-    Full,
-}
-
-/// Is told how many bytes are about to be added, and may interrupt.
-pub type Overseer<'a> = dyn FnMut(&Store, u64) -> Result<(), Interruption> + 'a;
 
 /// Working lists, kept between steps to save allocating them.
 #[derive(Default)]
@@ -80,14 +69,27 @@ impl<'a, 'b> Solver<'a, 'b> {
         for level in BASE_LEVEL..=level {
             // A level's results outlast a change of step unless they depend on it.
             let span = Span { exponent: self.span.exponent.min(level - 2), ..self.span };
-            let stored = self.store.level(level);
-            if std::mem::replace(&mut stored.span, span) != span {
-                stored.table.entries[1..].iter_mut().for_each(|node| node.result = UNKNOWN);
+            if self.store.span(level) != span {
+                self.forget_results(level)?;
+                self.store.level(level).span = span;
             }
         }
         let mut results = Vec::new();
         self.advance(level, &[id], &mut results)?;
         Ok(results[0])
+    }
+
+    /// Half done, it leaves the level with fewer results, all still right.
+    fn forget_results(&mut self, level: u32) -> Result<(), Interruption> {
+        const PIECE: usize = 1 << 20;
+        for first in (1..self.store.len(level)).step_by(PIECE) {
+            if first > 1 {
+                (self.overseer)(self.store, 0)?;
+            }
+            let nodes = &mut self.store.level(level).table.entries[first..];
+            nodes.iter_mut().take(PIECE).for_each(|node| node.result = UNKNOWN);
+        }
+        Ok(())
     }
 
     /// Finds the result of each of `ids`.
@@ -223,7 +225,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         generations: u32,
         ids: &mut Vec<Id>,
     ) -> Result<(), Interruption> {
-        self.make_room(squares.len(), |store| &mut store.leaves)?;
+        self.store.make_room(BLOCK_LEVEL, squares.len(), self.overseer)?;
         let (table, Scratch { centres, waves, .. }) = (&mut self.store.leaves, &mut *self.scratch);
         centres.clear();
         let (leaves, backgrounds) = (&table.entries[..], self.span.backgrounds);
@@ -247,27 +249,9 @@ impl<'a, 'b> Solver<'a, 'b> {
         keys: &[Quarters],
         ids: &mut Vec<Id>,
     ) -> Result<(), Interruption> {
-        self.make_room::<Node>(keys.len(), |store| &mut store.level(level).table)?;
+        self.store.make_room(level, keys.len(), self.overseer)?;
         let (simd, table) = (self.store.simd, &mut self.store.level(level).table);
         dispatch!(simd, simd => table.intern_all(simd, keys, ids, &mut self.scratch.waves));
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn make_room<T: Entry>(
-        &mut self,
-        more: usize,
-        table: impl Fn(&mut Store) -> &mut Table<T>,
-    ) -> Result<(), Interruption> {
-        let Some(bytes) = table(self.store).growth_needed(more) else { return Ok(()) };
-        if bytes > Growth::MAX_BYTES {
-            return Err(Interruption::Full);
-        }
-        (self.overseer)(self.store, bytes as u64)?;
-        let mut growth = Growth::new(bytes);
-        while !dispatch!(self.store.simd, simd => table(self.store).grow(simd, &mut growth)) {
-            (self.overseer)(self.store, 0)?;
-        }
         Ok(())
     }
 }

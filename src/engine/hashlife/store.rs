@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::table::{Entry, Growth, Id, Table};
+use super::table::{Entry, Id, Table};
 use crate::pattern::{BLOCK_LEVEL, Block};
 
 /// Marks in place of a result.
@@ -104,6 +104,17 @@ pub struct Level {
     pub span: Span,
 }
 
+/// Why work was given up. What it had found so far is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interruption {
+    Cancelled,
+    TooSlow,
+    Full,
+}
+
+/// Is told how many bytes are about to be added, and may interrupt.
+pub type Overseer<'a> = dyn FnMut(&Store, u64) -> Result<(), Interruption> + 'a;
+
 pub struct Store {
     /// The instruction set to work on it with.
     pub simd: fearless_simd::Level,
@@ -155,6 +166,37 @@ impl Store {
             as u64
     }
 
+    /// For so many more nodes, in pieces short enough to be interrupted between.
+    #[inline(always)]
+    pub fn make_room(
+        &mut self,
+        level: u32,
+        more: usize,
+        overseer: &mut Overseer<'_>,
+    ) -> Result<(), Interruption> {
+        match level {
+            BLOCK_LEVEL => self.grow(more, |store| &mut store.leaves, overseer),
+            _ => self.grow(more, |store| &mut store.level(level).table, overseer),
+        }
+    }
+
+    #[inline(always)]
+    fn grow<T: Entry>(
+        &mut self,
+        more: usize,
+        table: impl Fn(&mut Self) -> &mut Table<T>,
+        overseer: &mut Overseer<'_>,
+    ) -> Result<(), Interruption> {
+        let Some(mut growth) = table(self).growth_needed(more) else { return Ok(()) };
+        let bytes = growth.bytes(table(self)).ok_or(Interruption::Full)?;
+        overseer(self, bytes)?;
+        while !dispatch!(self.simd, simd => table(self).grow(simd, &mut growth)) {
+            overseer(self, 0)?;
+        }
+        Ok(())
+    }
+
+    /// If it must make room, it does so in one go.
     pub fn leaf(&mut self, leaf: &Leaf) -> Id {
         intern_growing(self.simd, &mut self.leaves, leaf)
     }
@@ -166,8 +208,7 @@ impl Store {
 }
 
 fn intern_growing<T: Entry>(simd: fearless_simd::Level, table: &mut Table<T>, key: &T::Key) -> Id {
-    if let Some(bytes) = table.growth_needed(1) {
-        let mut growth = Growth::new(bytes);
+    if let Some(mut growth) = table.growth_needed(1) {
         while !dispatch!(simd, simd => table.grow(simd, &mut growth)) {}
     }
     dispatch!(simd, simd => table.intern(simd, key))

@@ -74,22 +74,21 @@ pub struct Table<T> {
     index: Index,
 }
 
-/// An index being filled for a table that has outgrown its own.
-pub struct Growth {
+/// The larger index, and perhaps list of entries, being filled for a table that has outgrown its own.
+pub struct Growth<T> {
     index: Index,
     buckets: usize,
     indexed: usize,
+    longer: Option<Vec<T>>,
 }
 
-impl Growth {
-    /// A tag needs a few bits.
-    pub const MAX_BYTES: usize = 4 << 29;
-
-    pub fn new(bytes: usize) -> Self {
-        let buckets = Vec::with_capacity(bytes / size_of::<Bucket>());
-        use_huge_pages(&buckets);
-        let id_mask = (bytes / size_of::<u32>()).next_power_of_two() as u32 - 1;
-        Self { index: Index { buckets, id_mask }, buckets: bytes / size_of::<Bucket>(), indexed: 1 }
+impl<T> Growth<T> {
+    /// What it takes until it is complete, beyond what the table has. `None` if that is too much
+    /// for a tag to keep a few bits.
+    pub fn bytes(&self, table: &Table<T>) -> Option<u64> {
+        let copied = self.longer.as_ref().map_or(0, |_| size_of_val(&table.entries[..]));
+        (self.index.id_mask < 1 << 29)
+            .then_some((self.buckets * size_of::<Bucket>() + copied) as u64)
     }
 }
 
@@ -104,17 +103,49 @@ impl<T: Entry> Table<T> {
         size_of_val(&self.entries[..]) + size_of_val(&self.index.buckets[..])
     }
 
-    /// The bytes of the larger index that so many more entries need, if they do.
+    /// What must be done before so many more entries are added, if anything.
     #[inline(always)]
-    pub fn growth_needed(&self, more: usize) -> Option<usize> {
-        let least = (self.entries.len() + more) * 4 / 3;
+    pub fn growth_needed(&self, more: usize) -> Option<Growth<T>> {
+        let least = (self.entries.len() + more) * 5 / 4;
         (least > self.index.buckets.len() * BUCKET_SLOTS)
-            .then(|| least.next_power_of_two() * size_of::<u32>())
+            .then(|| self.begin_growth(least.next_power_of_two()))
+    }
+
+    #[cold]
+    fn begin_growth(&self, slots: usize) -> Growth<T> {
+        let buckets = Vec::with_capacity(slots / BUCKET_SLOTS);
+        use_huge_pages(&buckets);
+        // Reallocating would break up huge pages, so large lists are copied, but seldom: room that
+        // is never touched takes no memory.
+        let longer = (self.entries.capacity() < slots).then(|| {
+            let factor =
+                if (1 << 19..1 << 27).contains(&(slots * size_of::<T>())) { 16 } else { 1 };
+            let mut longer = Vec::new();
+            longer
+                .try_reserve_exact(factor * slots)
+                .unwrap_or_else(|_| longer.reserve_exact(slots));
+            use_huge_pages(&longer);
+            longer
+        });
+        Growth {
+            index: Index { buckets, id_mask: (slots - 1) as u32 },
+            buckets: slots / BUCKET_SLOTS,
+            indexed: 1,
+            longer,
+        }
     }
 
     /// Does a few milliseconds of the work, and tells whether it is complete.
     #[inline(always)]
-    pub fn grow<S: Simd>(&mut self, simd: S, growth: &mut Growth) -> bool {
+    pub fn grow<S: Simd>(&mut self, simd: S, growth: &mut Growth<T>) -> bool {
+        if let Some(longer) = &mut growth.longer {
+            let rest = &self.entries[longer.len()..];
+            longer.extend_from_slice(&rest[..rest.len().min((4 << 20) / size_of::<T>())]);
+            if longer.len() == self.entries.len() {
+                self.entries = growth.longer.take().unwrap_or_default();
+            }
+            return false;
+        }
         let index = &mut growth.index;
         if index.buckets.len() < growth.buckets {
             index
@@ -199,25 +230,8 @@ impl<T: Entry> Table<T> {
             Ok(found) => return found,
             Err(slot) => *slot = place.1 | id,
         }
-        if self.entries.len() == self.entries.capacity() {
-            self.lengthen();
-        }
         self.entries.push(T::new(key));
         id
-    }
-
-    #[cold]
-    fn lengthen(&mut self) {
-        // Reallocating would break up huge pages. Room that is never touched takes no memory.
-        let factor =
-            if (1 << 19..1 << 28).contains(&size_of_val(&self.entries[..])) { 32 } else { 2 };
-        let mut longer = Vec::new();
-        if longer.try_reserve_exact(factor * self.entries.len()).is_err() {
-            longer.reserve_exact(self.entries.len() * 5 / 4);
-        }
-        use_huge_pages(&longer);
-        longer.extend_from_slice(&self.entries);
-        self.entries = longer;
     }
 }
 

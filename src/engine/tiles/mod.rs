@@ -185,8 +185,10 @@ impl<S: Store> Engine for TileEngine<S> {
         let mut stop = false;
         while self.generation < *target && !stop {
             if self.map.occupied() == 0 {
-                self.generation = target.clone();
-                break;
+                // By doublings, so that the attendant can still hold it back.
+                self.generation = target.clone().min(2_u32 * &self.generation + 1024_u32);
+                stop = attend(self).is_break();
+                continue;
             }
             let step =
                 self.prepare_step((target - &self.generation).to_u32().unwrap_or(u32::MAX))?;

@@ -240,3 +240,29 @@ fn notes_are_edited_saved_and_undone() {
     driver.click("Undo");
     assert_eq!(driver.editor().status().notes.name, None);
 }
+
+#[test]
+fn a_selection_nudged_and_turned_over_other_cells_leaves_them_behind() {
+    let Some(mut driver) = with("bo3b2o$2bo2b2o$3o!") else { return };
+    driver.click("Select");
+    driver.draw(&[(0, 0), (2, 2)]);
+    for _ in 0..9 {
+        driver.press_with(Modifiers::ALT, Key::ArrowRight);
+        (0..2).for_each(|_| driver.press(Key::Y));
+    }
+    let expected = parse("5b2o3bo$5b2o4bo$9b3o!");
+    assert_eq!(driver.cells(), expected);
+    driver.press(Key::Space);
+    driver.press(Key::Backspace);
+    assert_eq!(driver.cells(), expected);
+}
+
+#[test]
+fn saving_in_the_past_leaves_later_edits_unsaved() {
+    let Some(mut driver) = with(GLIDER) else { return };
+    driver.go_to("8");
+    driver.draw(&[(-9, 0)]);
+    driver.go_to("4");
+    driver.save_as("early.rle");
+    assert!(driver.editor().has_unsaved_edits());
+}

@@ -4,9 +4,9 @@ use std::{path::Path, sync::Arc};
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use herschel::{pattern::Point, render::Theme};
+use herschel::{library::Input, pattern::Point, render::Theme};
 
-use super::empty;
+use super::{GPU, empty};
 use crate::support::{driver::*, *};
 
 #[test]
@@ -116,4 +116,14 @@ fn marks_stay_beneath_the_cells_and_their_file_is_not_overwritten() {
     driver.press(Key::Enter);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     assert_eq!(read_file(&driver.path("live-history.rle")).pattern().population(), 3_u32.into());
+}
+
+#[test]
+fn a_save_on_the_heels_of_new_does_not_overwrite_the_last_file() {
+    let Some(mut driver) = Driver::launch(Some(Input::GosperGun), GPU) else { return };
+    driver.save_as("gun.rle");
+    driver.harness.key_press_modifiers(CTRL, Key::N);
+    driver.press_with(CTRL, Key::S);
+    assert!(driver.shows("Save as"));
+    assert_eq!(read_file(&driver.path("gun.rle")).pattern().population(), 36_u32.into());
 }

@@ -136,3 +136,26 @@ fn work_and_settings_of_version_1_open_whole() {
     assert_eq!((cells_of(&saved.pattern()), driver.shown().0), (parse("3o7$2o$2o!"), 8));
     assert!(driver.shows("120 gen/s"));
 }
+
+#[test]
+fn undoing_a_recovery_does_not_lose_the_work_but_discarding_does() {
+    let home = tempfile::tempdir().unwrap();
+    let Some(mut driver) = launch(home.path(), Some(Input::Empty)) else { return };
+    driver.draw(&[(0, 0), (6, 0)]);
+    quit(driver, home.path());
+
+    let mut driver = launch(home.path(), Some(Input::GosperGun)).unwrap();
+    driver.press_with(CTRL, Key::E);
+    driver.enter("unsaved");
+    driver.settle();
+    driver.click("Undo");
+    driver.draw(&[(0, 20)]);
+    driver.press_with(CTRL, Key::N);
+    driver.click("Don't save");
+    quit(driver, home.path());
+
+    let unsaved =
+        || earlier_work(&home.path().join("work")).0.into_iter().filter(|work| work.about.unsaved);
+    eventually(|| unsaved().count() > 0);
+    assert_eq!(unsaved().map(|work| work.about.title).collect::<Vec<_>>(), ["Untitled"]);
+}
