@@ -47,7 +47,9 @@ fn bytes(word: u32) -> vec4u {
 // Strips lie side by side, so that neighbouring invocations read neighbouring texels.
 fn texel(slot: u32, y: u32) -> vec2u {
     let index = slot & ((1u << PAGE_SHIFT) - 1u);
-    let tile = vec2u(index % TILES_ACROSS * STRIPS, index / TILES_ACROSS * 2u * STRIP_ROWS);
+    let by_rows = vec2u(index % TILES_ACROSS, index / TILES_ACROSS);
+    let by_columns = vec2u(index / FIRST_ROWS, index % FIRST_ROWS);
+    let tile = select(by_rows, by_columns, by_rows.y < FIRST_ROWS) * vec2u(STRIPS, 2u * STRIP_ROWS);
     return tile + vec2u(y / STRIP_ROWS, y % STRIP_ROWS * 2u);
 }
 

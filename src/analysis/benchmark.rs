@@ -90,7 +90,9 @@ pub struct Measurement {
     pub population: BigUint,
     /// Of a bounded grid.
     pub area: Option<u64>,
+    /// In bytes, and in bits for each cell of the tiles in use.
     pub memory: u64,
+    pub bits_per_cell: Option<f64>,
 }
 
 impl Measurement {
@@ -139,14 +141,14 @@ pub fn measure(
             Some(expected) if *expected != found => {
                 Err(BenchmarkError::Wrong { found, expected: expected.clone() })
             }
-            _ => Ok((time, found, engine.memory())),
+            _ => Ok((time, found, (engine.memory(), engine.tiled_area()))),
         }
     };
 
     let checking = Schedule { sleepless: false, stride: Some(CHECKING_STRIDE) };
     let (_, population, _) = run(checking, workload.known_population.as_ref())?;
     let timed = Schedule { sleepless: area.is_some(), stride: None };
-    let (mut times, mut memory) = (Vec::new(), 0);
+    let (mut times, mut memory) = (Vec::new(), (0, None));
     let started = Instant::now();
     while times.len() < MIN_RUNS || (times.len() < MAX_RUNS && started.elapsed() < PATIENCE) {
         let time;
@@ -162,6 +164,10 @@ pub fn measure(
         seconds: times[times.len() / 2].as_secs_f64().max(1e-9),
         population,
         area,
-        memory,
+        memory: memory.0,
+        bits_per_cell: memory
+            .1
+            .filter(|&cells| cells > 0)
+            .map(|cells| 8.0 * memory.0 as f64 / cells as f64),
     })
 }

@@ -53,7 +53,15 @@ pub fn bench(arguments: &Bench, out: &mut impl Write) -> anyhow::Result<()> {
             if results.last().is_none_or(|last| last.engine != result.engine) {
                 let gap = if results.is_empty() { "" } else { "\n" };
                 writeln!(out, "{gap}{engine} engine on {}", result.hardware)?;
-                let titles = ["generations", "seconds", "gen/s", "cells/s", "population", "memory"];
+                let titles = [
+                    "generations",
+                    "seconds",
+                    "gen/s",
+                    "cells/s",
+                    "population",
+                    "memory",
+                    "bits/cell",
+                ];
                 writeln!(out, "{}", row("workload", width, titles.map(Into::into)))?;
             }
             writeln!(out, "{}", row(&result.workload, width, columns(&result)))?;
@@ -67,7 +75,7 @@ pub fn bench(arguments: &Bench, out: &mut impl Write) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn columns(result: &Measurement) -> [String; 6] {
+fn columns(result: &Measurement) -> [String; 7] {
     [
         grouped(&result.generations),
         format!("{:.4}", result.seconds),
@@ -75,10 +83,11 @@ fn columns(result: &Measurement) -> [String; 6] {
         result.cell_updates_per_second().map_or("-".into(), metric),
         grouped(&result.population),
         bytes(result.memory),
+        result.bits_per_cell.map_or("-".into(), metric),
     ]
 }
 
-fn row(name: &str, width: usize, columns: [String; 6]) -> String {
+fn row(name: &str, width: usize, columns: [String; 7]) -> String {
     columns.iter().fold(format!("{name:width$}"), |row, column| format!("{row} {column:>11}"))
 }
 
@@ -94,5 +103,6 @@ fn to_json(result: &Measurement) -> serde_json::Value {
         "cell_updates_per_second": result.cell_updates_per_second(),
         "population": json_integer(&result.population),
         "memory_bytes": result.memory,
+        "bits_per_cell": result.bits_per_cell,
     })
 }

@@ -73,6 +73,11 @@ pub trait Engine: Scene + Send {
     /// The bytes held for cells and their bookkeeping.
     fn memory(&self) -> u64;
 
+    /// The cells in the tiles that are in use, if it has tiles.
+    fn tiled_area(&self) -> Option<u64> {
+        None
+    }
+
     /// Advances all the way to `target`.
     fn advance_to(&mut self, target: &BigUint) -> Result<(), EngineError> {
         self.advance(target, Duration::MAX, &mut |_| ControlFlow::Continue(()))

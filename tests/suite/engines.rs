@@ -269,7 +269,7 @@ fn an_atlas_of_several_pages_grows_and_shrinks() {
     let tuning = Tuning { page_shift: 4, slice: Some(5), ..Tuning::of(&gpu) };
     let store = GpuStore::new(&gpu, document.rule, tuning).unwrap();
     let engine = TileEngine::new(store, &document, Schedule::default()).unwrap();
-    assert!(engine.tiles() > 1 << tuning.page_shift);
+    assert!(engine.tiled_area() > Some((224 * 224) << tuning.page_shift));
     let actions =
         [Advance(333), Paint(moved(&soup(20, 20, 2), 700, 660), Ink::Alive), Advance(1500)];
     assert_agree(&mut [("pages".into(), Box::new(engine))], document.rule, &start, &actions);
@@ -278,10 +278,19 @@ fn an_atlas_of_several_pages_grows_and_shrinks() {
 #[test]
 fn a_cell_takes_under_three_bits_of_gpu_memory() {
     let Some(gpu) = gpu() else { return };
-    let document = Document::soup(Soup { width: 8192, height: 8192, seed: 1 }, Rule::default());
-    let store = GpuStore::new(&gpu, document.rule, Tuning::of(&gpu)).unwrap();
-    let engine = TileEngine::new(store, &document, Schedule::default()).unwrap();
-    assert!(engine.memory() * 8 <= 3 * 224 * 224 * engine.tiles() as u64);
+    let machine = Machine::default().with_gpu(gpu);
+    for side in [1000, 3200, 4096, 15_000] {
+        let document = Document::soup(Soup { width: side, height: side, seed: 1 }, Rule::default());
+        let [mut on_gpu, mut on_cpu] = [Kind::Gpu, Kind::Cpu]
+            .map(|kind| machine.start(Choice::Pinned(kind), &document).unwrap());
+        // The ring grows meanwhile, and so does the atlas.
+        let generations = if side < 5000 { 300_u32 } else { 16 }.into();
+        [&mut on_gpu, &mut on_cpu]
+            .into_iter()
+            .for_each(|engine| engine.advance_to(&generations).unwrap());
+        assert!(on_gpu.memory() * 8 <= 3 * on_gpu.tiled_area().unwrap(), "{side}");
+        assert_eq!(on_gpu.extent().unwrap(), on_cpu.extent().unwrap());
+    }
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::{
 /// As many textures as every adapter lets a shader sample.
 pub const MAX_PAGES: usize = 16;
 pub const TILES_ACROSS: usize = 256;
+/// These are filled column by column, so that a small page can grow by less than a row.
+pub const FIRST_ROWS: usize = 16;
 /// In texels: 28 strips side by side, each of 8 rows of 2 texels.
 const TILE_SIZE: [usize; 2] = [28, 16];
 const BLOCK_COUNTS_BYTES: usize = 7 * 16;
@@ -203,12 +205,19 @@ impl Atlas {
 
 /// Rounds up to what a texture can hold.
 fn whole_rows(tiles: usize) -> usize {
-    if tiles > TILES_ACROSS { tiles.next_multiple_of(TILES_ACROSS) } else { tiles }
+    tiles.next_multiple_of(if tiles > TILES_ACROSS * FIRST_ROWS {
+        TILES_ACROSS
+    } else {
+        FIRST_ROWS.min(tiles)
+    })
 }
 
 fn page_size(tiles: usize) -> [u32; 2] {
-    let [width, height] = TILE_SIZE;
-    [tiles.min(TILES_ACROSS) * width, tiles.div_ceil(TILES_ACROSS) * height].map(|n| n as u32)
+    let [columns, rows] = [
+        tiles.div_ceil(FIRST_ROWS).min(TILES_ACROSS),
+        tiles.min(FIRST_ROWS).max(tiles.div_ceil(TILES_ACROSS)),
+    ];
+    [columns * TILE_SIZE[0], rows * TILE_SIZE[1]].map(|texels| texels as u32)
 }
 
 fn new_page(gpu: &Gpu, tiles: usize) -> Result<[wgpu::Texture; 2], DeviceError> {

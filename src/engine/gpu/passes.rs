@@ -7,7 +7,7 @@ use wgpu::{BindingType, BufferBindingType};
 
 use super::{
     Tuning,
-    atlas::{MAX_PAGES, TILES_ACROSS},
+    atlas::{FIRST_ROWS, MAX_PAGES, TILES_ACROSS},
 };
 use crate::{
     device::Gpu,
@@ -86,6 +86,7 @@ fn prelude(page_shift: u32, pages: usize) -> String {
     for (name, value) in [
         ("PAGE_SHIFT", page_shift),
         ("TILES_ACROSS", TILES_ACROSS as u32),
+        ("FIRST_ROWS", FIRST_ROWS as u32),
         ("MAX_PAGES", MAX_PAGES as u32),
         ("WHOLE", flags::WHOLE),
         ("ALL_REGIONS", flags::ALL_REGIONS),

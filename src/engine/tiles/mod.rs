@@ -87,11 +87,6 @@ impl<S: Store> TileEngine<S> {
         Ok(engine)
     }
 
-    /// How many tiles are in use, the ring included.
-    pub fn tiles(&self) -> usize {
-        self.map.len()
-    }
-
     /// Brings the ring and the stride up to date with the pending sample, and asks for the next.
     fn use_sample(&mut self) -> Result<(), EngineError> {
         let sample = self.store.take_sample()?;
@@ -242,6 +237,10 @@ impl<S: Store> Engine for TileEngine<S> {
         let cell = |[x, y]: [i128; 2]| self.map.layout.origin() + &Point::new(x, y);
         let bounds = (population > 0).then(|| Rect::between(cell(low), &cell(high)));
         Ok(Extent { population: population.into(), bounds })
+    }
+
+    fn tiled_area(&self) -> Option<u64> {
+        Some((self.map.len() * TILE_SIDE * TILE_SIDE) as u64)
     }
 
     fn memory(&self) -> u64 {
