@@ -57,24 +57,17 @@ fn on_line(position: vec2f, spacing: f32) -> f32 {
 fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
     let position = fragment_position.xy;
     let shade = shade_at(cells, field.layers[0], position);
-    var colour = field.background;
-    if field.layers[1].strength > 0.0 {
-        colour = mix(colour, field.envelope, min(2.0 * shade_at(envelope, field.layers[1], position).r, 1.0));
-        colour = mix(colour, field.mark, shade_at(marks, field.layers[2], position).r);
-    }
-    if field.single_cells == 1u {
-        colour += (field.trail - colour) * 0.8 * shade.b
-            + (field.live - colour) * shade.r
-            + (field.newborn - field.live) * shade.g;
-    } else {
-        colour = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));
-        colour = mix(colour, field.newborn, clamp((shade.r - 0.2) / 0.55, 0.0, 1.0));
-        colour = mix(colour, field.live, smoothstep(0.55, 1.0, shade.r));
-    }
+    var colour = mix(field.background, field.envelope, min(2.0 * shade_at(envelope, field.layers[1], position).r, 1.0));
+    colour = mix(colour, field.mark, shade_at(marks, field.layers[2], position).r);
 
-    if field.layers[3].strength > 0.0 {
-        colour = mix(colour, field.ghost, min(1.5 * shade_at(ghost, field.layers[3], position).r, 0.8));
-    }
+    let as_cells = colour + (field.trail - colour) * 0.8 * shade.b
+        + (field.live - colour) * shade.r
+        + (field.newborn - field.live) * shade.g;
+    var as_density = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));
+    as_density = mix(as_density, field.newborn, clamp((shade.r - 0.2) / 0.55, 0.0, 1.0));
+    as_density = mix(as_density, field.live, smoothstep(0.55, 1.0, shade.r));
+    colour = mix(as_density, as_cells, f32(field.single_cells));
+    colour = mix(colour, field.ghost, min(1.5 * shade_at(ghost, field.layers[3], position).r, 0.8));
 
     let line = mix(field.grid, field.live, 0.06 * on_line(position, 10.0 * field.cell_size));
     colour = mix(colour, line, field.grid_strength * on_line(position, field.cell_size));

@@ -1,5 +1,8 @@
 // Turns an engine's counts into shades: red for how alive, green for newborn, blue for trail.
 // The last two come from the previous shades, so they work whatever drew the counts.
+//
+// Nothing here or in field.wgsl branches on a uniform. Mesa 22's lavapipe would compile the shader
+// again for every draw, and never free it.
 
 struct Shading {
     // Added to a pixel's position to find it in `previous`.
@@ -8,7 +11,7 @@ struct Shading {
     // A pixel is 2^this cells wide.
     shift: u32,
     // 1 if generations have passed since `previous`.
-    advanced: u32,
+    advanced: f32,
     // What is left of a trail after that.
     fade: f32,
 }
@@ -29,33 +32,30 @@ fn is_empty(pixel: vec2i) -> f32 {
 
 // Half linear, which gives a soup its texture, and half logarithmic, which does so for machinery.
 fn shade_of_density(pixel: vec2i, count: u32) -> f32 {
-    let density = min(f32(count) / shading.full / BRIGHTEST_DENSITY, 1.0);
-    let octaves = min(2.0 * f32(shading.shift), 11.0);
-    let logarithmic = max(1.0 + log2(max(density, 1e-9)) / octaves, 0.0);
-    let shade = mix(FAINTEST, 1.0, 0.6 * density + 0.4 * logarithmic * logarithmic);
+    let share = min(f32(count) / shading.full / BRIGHTEST_DENSITY, 1.0);
+    let octaves = clamp(2.0 * f32(shading.shift), 1.0, 11.0);
+    let logarithmic = max(1.0 + log2(max(share, 1e-9)) / octaves, 0.0);
+    let shade = mix(FAINTEST, 1.0, 0.6 * share + 0.4 * logarithmic * logarithmic);
     // A lone glider must show however far out the view is.
     let empty_sides = is_empty(pixel + vec2i(1, 0)) + is_empty(pixel - vec2i(1, 0))
         + is_empty(pixel + vec2i(0, 1)) + is_empty(pixel - vec2i(0, 1));
     return select(0.0, max(shade, LONELY * empty_sides / 4.0), count > 0u);
 }
 
+fn shade_of_cell(pixel: vec2i) -> vec4f {
+    let alive = f32(textureLoad(counts, pixel, 0).x > 0u);
+    let earlier = pixel + shading.offset;
+    let known = all(vec2u(earlier) < textureDimensions(previous));
+    let before = select(vec4f(alive, 0.0, 0.0, 1.0), textureLoad(previous, select(vec2i(0), earlier, known), 0), known);
+    // Eight bits would round a faint trail up for ever.
+    let afterwards = vec2f(1.0 - before.r, max(before.r, before.b * shading.fade - 0.004));
+    let marks = mix(before.gb, afterwards, shading.advanced);
+    return vec4f(alive, alive * marks.x, (1.0 - alive) * marks.y, 1.0);
+}
+
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
-    let count = textureLoad(counts, pixel, 0).x;
-    if shading.shift > 0u {
-        return vec4f(shade_of_density(pixel, count), 0.0, 0.0, 1.0);
-    }
-    let alive = f32(count > 0u);
-    let earlier = pixel + shading.offset;
-    if any(vec2u(earlier) >= textureDimensions(previous)) {
-        return vec4f(alive, 0.0, 0.0, 1.0);
-    }
-    let before = textureLoad(previous, earlier, 0);
-    if shading.advanced == 0u {
-        return vec4f(alive, alive * before.g, (1.0 - alive) * before.b, 1.0);
-    }
-    // Eight bits would round a faint trail up for ever.
-    let trail = max(before.r, before.b * shading.fade - 0.004);
-    return vec4f(alive, alive * (1.0 - before.r), (1.0 - alive) * trail, 1.0);
+    let density = vec4f(shade_of_density(pixel, textureLoad(counts, pixel, 0).x), 0.0, 0.0, 1.0);
+    return mix(shade_of_cell(pixel), density, min(f32(shading.shift), 1.0));
 }

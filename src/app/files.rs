@@ -81,10 +81,10 @@ impl App {
             }
             (Some(input), _) => {
                 self.editor.open(input, options);
-                if earlier.iter().any(|work| work.about.unsaved) {
-                    self.notice.get_or_insert(Notice::done(
-                        "your unsaved work is under File, Open recent",
-                    ));
+                if let Some(work) = earlier.first().filter(|work| work.about.unsaved) {
+                    let text =
+                        format!("your unsaved “{}” is under File, Open recent", work.about.title);
+                    self.notice.get_or_insert(Notice::done(&text));
                 }
             }
             (None, _) => {

@@ -202,8 +202,12 @@ impl App {
                     self.dialog = Some(Dialog::Member((input, options, names), Default::default()))
                 }
                 Update::Frame(image) => {
-                    drawn =
-                        self.renderer.show(&image, &self.editor.status().generation, self.look())
+                    drawn = self.renderer.show(
+                        &image,
+                        &self.editor.status().generation,
+                        self.editor.is_running(),
+                        self.look(),
+                    )
                 }
                 Update::Marks(layers) => drawn = self.renderer.show_marks(layers.as_deref()),
                 Update::Saved(path) => {

@@ -64,7 +64,8 @@ impl Settings {
         Self {
             window_size: [0, 1]
                 .map(|axis| self.window_size[axis].clamp(SMALLEST_WINDOW[axis], 8000.0)),
-            speed: Speed::at_notch(self.speed.notch()),
+            // Left at Max, the next pattern would be out of sight before it was seen.
+            speed: Speed::at_notch(self.speed.notch().min(Speed::PerSecond(1000).notch())),
             brush_size: self.brush_size.clamp(1, MAX_BRUSH),
             ..self
         }

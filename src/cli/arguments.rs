@@ -76,7 +76,7 @@ pub struct Run {
     #[arg(help = INPUT_HELP)]
     pub input: OsString,
     /// How far to advance: 1000, 1,000,000, 1e6, 10^30 or 2^40
-    #[arg(long, short, default_value = "0", value_name = "N", value_parser = parse_count)]
+    #[arg(long, short, default_value = "0", value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub generations: BigUint,
     #[command(flatten)]
     pub setup: Setup,
@@ -93,7 +93,7 @@ pub struct Bench {
     /// A pattern, as for run [default: soups of several sizes]
     pub input: Option<OsString>,
     /// How far each timed run advances [default: 1000]
-    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    #[arg(long, short, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub generations: Option<BigUint>,
     #[command(flatten)]
     pub setup: Setup,

@@ -33,7 +33,7 @@ struct Shading {
     offset: [i32; 2],
     full: f32,
     shift: u32,
-    advanced: u32,
+    advanced: f32,
     fade: f32,
 }
 
@@ -124,10 +124,13 @@ impl FieldRenderer {
         &mut self,
         image: &Image,
         generation: &BigUint,
+        running: bool,
         look: Look,
     ) -> Result<(), DeviceError> {
         let earlier = self.cells.as_ref().filter(|(layer, shown)| {
-            look.trails && layer.viewport.shift == 0 && shown <= generation
+            // After a jump, the last image says nothing of where cells have just been.
+            let follows = shown <= generation && (running || generation - shown <= BigUint::ONE);
+            look.trails && layer.viewport.shift == 0 && follows
         });
         let layer =
             self.shaded(image, earlier.map(|(layer, shown)| (layer, shown != generation)))?;

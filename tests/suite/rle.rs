@@ -42,7 +42,7 @@ fn every_way_of_writing_a_glider_gives_a_glider() {
         "x = 3, y = 3\n.A$2.A$3A!",
         "x = 3, y = 3\nbx$2by$3z!",
         "x = 3, y = 3\nbo$\n#C Surprise!\n2bo$3o!",
-        "x = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1\n9o!",
+        "x = 3, y = 3\nbo$2bo$3o!\n9o!",
         "x = 3, y = 3\nbo$2bo$3o!\n@RULE Other\n@TABLE\n0,1,1",
         "#r 23/3\nx = 3, y = 3\nbo$2bo$3o!",
     ] {
@@ -81,6 +81,10 @@ fn a_pattern_lands_where_golly_puts_it() {
 #[test]
 fn what_may_be_missing_is_reported() {
     assert!(read("x = 3, y = 3\nbo$2bo$3o").warnings[0].contains("cut short"));
+    let two = read("x = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1\n9o!");
+    assert!(
+        cells_of(&two.document.pattern()) == glider() && two.warnings[0].contains("only the first")
+    );
     let loaded = read("x = 9, y = 1, rule = B3/S23:T4,4\n9o!");
     assert_eq!(loaded.document.pattern().population(), 4_u32.into());
     assert!(loaded.warnings[0].starts_with("5 cells lie beyond the grid"));

@@ -148,3 +148,28 @@ fn a_paste_from_another_program_is_copied_back_and_survives_a_kill() {
     desktop.wait_for_title("^[*]Traveller");
     copy_all(&next_phase);
 }
+
+/// A software driver may compile a shader anew for each frame, and keep every copy.
+#[test]
+#[cfg(target_os = "linux")]
+fn frames_leave_no_compiled_code_behind() {
+    let Some(desktop) = Desktop::start() else { return };
+    let app = desktop.launch(&["soup:500x500", "--engine", "gpu"]);
+    desktop.wait_for_title("^soup");
+    let mut generation = 0;
+    let mut mappings_after_a_tour = || {
+        for keys in ["bracketleft", "bracketright"] {
+            for _ in 0..6 {
+                generation += 1;
+                desktop.xdotool(&format!("key {keys} key space"));
+                eventually(|| desktop.has_kept(&format!(r#""generation":"{generation}""#)));
+            }
+        }
+        std::fs::read_to_string(format!("/proc/{}/maps", app.0.id()))
+            .unwrap()
+            .matches("r-xp")
+            .count()
+    };
+    let (first, second) = (mappings_after_a_tour(), mappings_after_a_tour());
+    assert!(second < first + 6, "{first} grew to {second}");
+}

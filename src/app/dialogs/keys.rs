@@ -30,6 +30,8 @@ pub fn show(ui: &mut Ui) -> Answer {
         .min_scrolled_height(ui.ctx().content_rect().height() - 160.0)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(24.0, 1.0);
+            // Room for the scroll bar.
+            ui.set_max_width(ui.available_width() - 14.0);
             ui.columns(3, |columns| {
                 for (title, rows) in &groups {
                     let Some(ui) =

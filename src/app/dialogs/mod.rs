@@ -207,13 +207,13 @@ impl App {
     }
 }
 
-/// Gives the path typed, without the quotes that a file manager's "copy path" adds.
-fn path_field(ui: &mut Ui, text: &mut String) -> PathBuf {
-    let label = ui.label("Path");
-    let mut field =
-        egui::TextEdit::singleline(text).margin(6).desired_width(f32::INFINITY).show(ui);
+/// A field that takes the keyboard, with its text selected, whenever nothing else has it.
+fn first_field(ui: &mut Ui, field: egui::TextEdit<'_>, label: &egui::Response) {
+    let mut field = field.margin(6).show(ui);
     let response = field.response.response.labelled_by(label.id);
-    if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
+    let is_free =
+        ui.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(ui.ctx());
+    if is_free && !response.lost_focus() && !ui.input(|input| input.pointer.any_down()) {
         response.request_focus();
         field
             .state
@@ -221,6 +221,12 @@ fn path_field(ui: &mut Ui, text: &mut String) -> PathBuf {
             .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
         field.state.store(ui.ctx(), response.id);
     }
+}
+
+/// Gives the path typed, without the quotes that a file manager's "copy path" adds.
+fn path_field(ui: &mut Ui, text: &mut String) -> PathBuf {
+    let label = ui.label("Path");
+    first_field(ui, egui::TextEdit::singleline(text).desired_width(f32::INFINITY), &label);
     let typed = text.trim().trim_matches(['"', '\'']);
     match (typed.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),

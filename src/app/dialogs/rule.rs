@@ -25,15 +25,17 @@ impl RuleForm {
 
     /// Gives the rule if it is valid, and whether it would cut off part of `bounds`.
     pub fn show(&mut self, ui: &mut Ui, bounds: Option<&Rect>) -> Option<(Rule, bool)> {
-        let parsed = self.text.parse::<Rule>();
-        let mut rule = *parsed.as_ref().unwrap_or(&Rule::default());
+        let mut rule = self.text.parse::<Rule>().unwrap_or_default();
         let shown = rule;
         let mut chosen = false;
         ui.heading("Rule and grid");
         egui::Grid::new("rule").spacing([16.0, 10.0]).min_col_width(80.0).show(ui, |ui| {
             let label = ui.label("Rule");
-            ui.add(egui::TextEdit::singleline(&mut self.text).margin(5).desired_width(320.0))
-                .labelled_by(label.id);
+            super::first_field(
+                ui,
+                egui::TextEdit::singleline(&mut self.text).desired_width(320.0),
+                &label,
+            );
             ui.end_row();
             chosen = choose_preset(ui, &mut rule);
             self.choose_counts(ui, &mut rule);
@@ -44,6 +46,8 @@ impl RuleForm {
             ui.ctx().request_repaint();
         }
 
+        let parsed = self.text.parse::<Rule>();
+        let rule = *parsed.as_ref().unwrap_or(&rule);
         let too_short = |axis: Axis, cells: &num_bigint::BigInt| {
             axis.length().is_some_and(|length| *cells > length.into())
         };
@@ -67,7 +71,7 @@ impl RuleForm {
             Ok(_) => (about.to_owned(), style::FAINT),
         };
         ui.label(RichText::new(note).color(colour));
-        parsed.ok().map(|_| (rule, cuts))
+        parsed.is_ok().then_some((rule, cuts))
     }
 
     fn choose_counts(&mut self, ui: &mut Ui, rule: &mut Rule) {

@@ -1,6 +1,6 @@
 //! A paste that floats over the field until it is put down.
 
-use egui::{Painter, RichText, vec2};
+use egui::{Painter, vec2};
 
 use crate::{
     app::{App, commands::Command, notice::Notice, style},
@@ -101,10 +101,8 @@ impl App {
             painter.ctx(),
             "paste",
             self.field.rect.center_top() + vec2(0.0, 10.0),
+            &summary,
             |app, ui| {
-                ui.add_space(6.0);
-                ui.add(egui::Label::new(RichText::new(summary).color(style::FAINT)).extend());
-                ui.add_space(6.0);
                 for command in
                     [FlipLeftRight, FlipTopBottom, Anticlockwise, Clockwise, StepSelection]
                 {

@@ -112,7 +112,27 @@ impl App {
         self.draw_pen(&painter);
         self.show_selection(&painter);
         self.show_ghost(&painter);
+        self.point_to_pattern(&painter);
         self.show_notice(ui.ctx(), rect);
+    }
+
+    fn point_to_pattern(&self, painter: &egui::Painter) {
+        let (bounds, field) = (self.editor.status().extent.bounds.as_ref(), self.field.rect);
+        if bounds
+            .is_some_and(|bounds| !self.field.rect_of(&self.view.camera, bounds).intersects(field))
+        {
+            let (text, font) = (
+                "The pattern is out of view. F finds it, and T follows it.",
+                egui::FontId::proportional(15.0),
+            );
+            painter.text(
+                field.center(),
+                egui::Align2::CENTER_CENTER,
+                text,
+                font,
+                super::style::FAINT,
+            );
+        }
     }
 
     /// Pans and zooms.
@@ -234,6 +254,7 @@ impl App {
         ctx: &egui::Context,
         name: &str,
         top_centre: Pos2,
+        summary: &str,
         contents: impl FnOnce(&mut Self, &mut egui::Ui),
     ) {
         let area = egui::Area::new(egui::Id::unique(name))
@@ -243,7 +264,21 @@ impl App {
             egui::Frame::popup(ui.style()).inner_margin(3).corner_radius(8).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let row = egui::Layout::left_to_right(egui::Align::Center);
-                ui.allocate_ui_with_layout(vec2(0.0, 32.0), row, |ui| contents(self, ui));
+                let summary = egui::Label::new(
+                    egui::RichText::new(format!("  {summary}  ")).color(super::style::FAINT),
+                )
+                .extend();
+                // In a narrow field the summary has a line of its own.
+                let summary = if self.field.rect.width() < 640.0 {
+                    ui.add(summary);
+                    None
+                } else {
+                    Some(summary)
+                };
+                ui.allocate_ui_with_layout(vec2(0.0, 32.0), row, |ui| {
+                    summary.map(|summary| ui.add(summary));
+                    contents(self, ui);
+                });
             });
         });
     }

@@ -91,7 +91,14 @@ impl App {
         };
         if let Some(stroke) = preview {
             let colour = if stroke.brush.ink == Ink::Alive { style::ACCENT } else { style::ERROR };
-            self.draw_stroke(painter, &stroke, colour.gamma_multiply(0.4));
+            self.draw_stroke(painter, &stroke, colour.gamma_multiply(0.2));
+            if let [(0, span)] = &stroke.spans[..]
+                && *span == (0..1)
+                && stroke.brush.shift == 0
+            {
+                let cell = self.field.rect_of(&self.view.camera, &Rect::new(stroke.origin, 1, 1));
+                painter.rect_stroke(cell, 0.0, (1.0, colour), egui::StrokeKind::Inside);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Making, resizing and moving the selection.
 
-use egui::{CursorIcon, Painter, Pos2, RichText, vec2};
+use egui::{CursorIcon, Painter, Pos2, vec2};
 
 use super::{Gesture, Ghost};
 use crate::{
@@ -165,10 +165,8 @@ impl App {
             painter.ctx(),
             if dragging { "size" } else { "selection" },
             place,
+            &summary,
             |app, ui| {
-                ui.add_space(6.0);
-                ui.add(egui::Label::new(RichText::new(summary).color(style::FAINT)).extend());
-                ui.add_space(6.0);
                 if !dragging {
                     for command in [
                         FlipLeftRight,

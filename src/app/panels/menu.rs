@@ -45,7 +45,11 @@ impl App {
             None if transitions.len() > 24 => format!("{}…", &transitions[..22]),
             None => transitions,
         };
-        let grid = if ui.available_width() > 420.0 { describe(rule.grid) } else { String::new() };
+        let grid = if ui.available_width() > 420.0 || !rule.grid.is_plane() {
+            describe(rule.grid)
+        } else {
+            String::new()
+        };
         let button = Button::new((short, RichText::new(grid).weak())).gap(10.0).truncate();
         if ui
             .add(button)

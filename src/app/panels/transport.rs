@@ -85,8 +85,10 @@ impl App {
             .show(ui);
         let label = ui.weak("Generation");
         let response = output.response.response.labelled_by(label.id);
-        let response = response
-            .on_hover_text("Type a generation, such as 1000 or 2^20, and press Enter  (Ctrl+G)");
+        let response = response.on_hover_ui(|ui| {
+            ui.monospace(grouped(&self.editor.status().generation));
+            ui.label("Type a generation, such as 1000 or 2^20, and press Enter  (Ctrl+G)");
+        });
         if std::mem::take(&mut field.wants_focus) {
             response.request_focus();
         }

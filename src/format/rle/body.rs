@@ -71,6 +71,11 @@ pub fn read(text: &str, draft: &mut Draft) -> Result<[RowBuilder; LAYERS], (usiz
             }
             Some(b'!') => {
                 let after = lines(&rest[1..]).take_while(|line| !line.text.starts_with("@RULE"));
+                if after.clone().any(|line| super::is_header(line.text)) {
+                    draft.warnings.push(
+                        "it holds more than one pattern, and only the first was read".to_owned(),
+                    );
+                }
                 draft.notes.comments.extend(after.map(|line| comment_text(line.text)));
                 return Ok(scanner.layers);
             }

@@ -161,8 +161,6 @@ fn the_rule_is_changed_by_toggles_presets_and_text() {
     );
 
     driver.press_with(CTRL, Key::U);
-    driver.harness.get_by_role_and_label(egui::Role::TextInput, "Rule").focus();
-    driver.press_with(CTRL, Key::A);
     driver.enter("345/2/4");
     assert!(driver.shows("Generations"));
     driver.click("Cancel");
