@@ -21,14 +21,13 @@ const NO_DISPLAY: &str = "there is no display to open a window on. These work wi
   herschel bench
   herschel --help";
 
+const LIBRARIES: &str = "a library that the window needs is missing. On Debian: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6";
+
 /// When egui wants its next frame.
 struct Repaint(Instant);
 
 pub fn run(launch: Launch) -> anyhow::Result<()> {
-    let event_loop = EventLoop::<Repaint>::with_user_event().build().map_err(|error| {
-        log::info!("{error}");
-        anyhow!(NO_DISPLAY)
-    })?;
+    let event_loop = connect_to_display()?;
     let ctx = egui::Context::default();
     let proxy = event_loop.create_proxy();
     ctx.set_request_repaint_callback(move |request| {
@@ -38,6 +37,18 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
         Shell { ctx, launch: Some(launch), open: None, next_frame: None, outcome: Ok(()) };
     event_loop.run_app(&mut shell)?;
     shell.outcome
+}
+
+fn connect_to_display() -> anyhow::Result<EventLoop<Repaint>> {
+    // winit panics if the keyboard library is not installed.
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|panic| log::info!("{panic}")));
+    let built = std::panic::catch_unwind(|| EventLoop::with_user_event().build());
+    std::panic::set_hook(hook);
+    built.map_err(|_| anyhow!(LIBRARIES))?.map_err(|error| {
+        log::info!("{error}");
+        anyhow!("{NO_DISPLAY}\nIf there is one, {LIBRARIES}")
+    })
 }
 
 struct Shell {
