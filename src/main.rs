@@ -1,13 +1,12 @@
 use std::process::ExitCode;
 
-use clap::Parser;
 use herschel::{app, cli, editor::stored::Folders};
 
 fn main() -> ExitCode {
     quiet_mesa();
     // Drivers report harmless things as errors, so the log is off unless RUST_LOG asks for it.
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("off"));
-    match start(cli::Arguments::parse()) {
+    match start(cli::Arguments::read()) {
         Err(error) if !cli::is_closed_pipe(&error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

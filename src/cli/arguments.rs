@@ -2,7 +2,10 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use clap::{Args, Parser};
+use clap::{
+    Args, CommandFactory, Parser,
+    error::{ContextKind, ErrorKind},
+};
 use num_bigint::BigUint;
 
 use crate::{
@@ -28,6 +31,22 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Exits after help or wrong usage.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            // clap takes any second word for a misplaced command, also in `rnu gun.rle`.
+            let (ErrorKind::ArgumentConflict, Some(word)) =
+                (error.kind(), error.get(ContextKind::InvalidSubcommand))
+            else {
+                error.exit()
+            };
+            let message = format!(
+                "unexpected '{word}': the window opens one pattern, and the commands `run` and `bench` come first"
+            );
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit()
+        })
+    }
+
     pub fn input(&self) -> anyhow::Result<Option<Input>> {
         Ok(self.input.as_deref().map(Input::parse).transpose()?)
     }

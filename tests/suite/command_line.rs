@@ -93,6 +93,9 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
     assert_fails(&call("run - --output glider.png", GLIDER), 1, ".png");
     assert_fails(&call("run - --generations many", GLIDER), 2, "many");
     assert_fails(&call("run - --engine steam", GLIDER), 2, "steam");
+    for misplaced in ["rnu gun.rle", "one.rle two.rle", "--engine cpu run gun.rle"] {
+        assert_fails(&call(misplaced, ""), 2, "`run` and `bench` come first");
+    }
 }
 
 #[test]
