@@ -74,20 +74,17 @@ impl Files {
 impl App {
     /// The input if there is one, or else the last work, or else a welcome.
     pub(super) fn open_first(&mut self, input: Option<Input>, options: Options) {
-        let earlier = self.find_earlier_work();
-        match (input, earlier.first()) {
-            (None, Some(last)) if options == Options::default() => {
-                self.editor.recover(last.path.clone())
-            }
-            (Some(input), _) => {
-                self.editor.open(input, options);
-                if let Some(work) = earlier.first().filter(|work| work.about.unsaved) {
-                    let text =
-                        format!("your unsaved “{}” is under File, Open recent", work.about.title);
-                    self.notice.get_or_insert(Notice::done(&text));
-                }
-            }
-            (None, _) => {
+        let mut earlier = self.find_earlier_work().into_iter();
+        let resumes = input.is_none() && options == Options::default();
+        let last = if resumes { earlier.next() } else { None };
+        if let Some(work) = earlier.find(|work| work.about.unsaved) {
+            let text = format!("your unsaved “{}” is under File, Open recent", work.about.title);
+            self.notice.get_or_insert(Notice::done(&text));
+        }
+        match (input, last) {
+            (Some(input), _) => self.editor.open(input, options),
+            (None, Some(last)) => self.editor.recover(last.path),
+            (None, None) => {
                 self.view.leave_room_for_gliders();
                 self.editor.open(Input::GosperGun, options);
                 self.editor.run();

@@ -75,6 +75,23 @@ fn two_windows_keep_their_work_apart() {
 }
 
 #[test]
+fn unsaved_work_behind_newer_work_is_mentioned_at_launch() {
+    for input in [None, Some(Input::GosperGun)] {
+        let home = tempfile::tempdir().unwrap();
+        let (folder, unsaved) =
+            (home.path().join("work"), include_str!("../../stored/work-1.json"));
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(folder.join("1-1.json"), unsaved).unwrap();
+        let older = std::fs::File::options().write(true).open(folder.join("1-1.json")).unwrap();
+        older.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let saved = unsaved.replace("\"unsaved\":true", "\"unsaved\":false");
+        std::fs::write(folder.join("2-2.json"), saved).unwrap();
+        let Some(driver) = launch(home.path(), input) else { return };
+        assert!(driver.shows("unsaved “Kept” is under File"));
+    }
+}
+
+#[test]
 fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
     for (name, contents, message, stays) in [
         ("settings/settings.json", "{\"version\":1}\n{\"trails\":", "set aside", false),
