@@ -155,6 +155,7 @@ pub fn measure(
         (time, _, memory) = run(timed, Some(&population))?;
         times.push(time);
     }
+    let (memory, tiled_area) = memory;
     times.sort();
     Ok(Measurement {
         workload: workload.name.clone(),
@@ -164,10 +165,9 @@ pub fn measure(
         seconds: times[times.len() / 2].as_secs_f64().max(1e-9),
         population,
         area,
-        memory: memory.0,
-        bits_per_cell: memory
-            .1
+        memory,
+        bits_per_cell: tiled_area
             .filter(|&cells| cells > 0)
-            .map(|cells| 8.0 * memory.0 as f64 / cells as f64),
+            .map(|cells| 8.0 * memory as f64 / cells as f64),
     })
 }

@@ -28,6 +28,10 @@ impl Clip {
         self.frame.corner = corner;
     }
 
+    pub fn centre_on(&mut self, cell: &Point) {
+        self.move_to(cell - &Point::new(&self.frame.width / 2, &self.frame.height / 2));
+    }
+
     pub fn turn(&mut self, turn: Turn) {
         (self.cells, self.frame) =
             (self.cells.turned(turn, &self.frame), turn.in_place(&self.frame));

@@ -119,6 +119,11 @@ impl Pattern {
         self.tree.count_at(self.level.saturating_sub(level))
     }
 
+    /// A quick test that holds for clones, though not for all patterns with equal cells.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        (self.tree.id(), &self.corner) == (other.tree.id(), &other.corner)
+    }
+
     /// The memory of its distinct trees.
     pub fn bytes(&self) -> u64 {
         self.tree.bytes(&mut Default::default())

@@ -7,7 +7,7 @@ use crate::{
     editor::{Clip, PasteMode},
     engine::{Viewport, draw_pattern},
     numbers::brief,
-    pattern::Point,
+    pattern::{Pattern, Point},
 };
 
 pub struct Ghost {
@@ -20,8 +20,8 @@ pub struct Ghost {
     pub steps_owed: u32,
     /// The cell under the pointer when it was last carried.
     carried_from: Option<Point>,
-    /// The tree, its corner and the viewport that the renderer has.
-    drawn: Option<(crate::pattern::Tree, Point, Viewport)>,
+    /// What the renderer has.
+    drawn: Option<(Pattern, Viewport)>,
 }
 
 impl Ghost {
@@ -40,7 +40,7 @@ impl App {
         let camera = &self.view.camera;
         let cell =
             camera.cell_at(self.field.pointer.unwrap_or(camera.size.map(|pixels| pixels / 2.0)));
-        clip.move_to(&cell - &Point::new(&clip.frame.width / 2, &clip.frame.height / 2));
+        clip.centre_on(&cell);
         if camera.fitted(&clip.frame).zoom() < camera.zoom().min(4.0) - 0.5 {
             self.view.fit(Some(&clip.frame));
         }
@@ -54,7 +54,7 @@ impl App {
         if let Some(Ghost { clip, carried_from, .. }) = &mut self.field.ghost
             && carried_from.replace(cell.clone()).as_ref() != Some(cell)
         {
-            clip.move_to(cell - &Point::new(&clip.frame.width / 2, &clip.frame.height / 2));
+            clip.centre_on(cell);
         }
     }
 
@@ -70,14 +70,12 @@ impl App {
             return self.renderer.hide_ghost();
         };
         let (cells, viewport) = (&clip.cells, self.view.camera.viewport());
-        let is_current = |(tree, corner, shown): &(crate::pattern::Tree, _, _)| {
-            (tree.id(), corner, shown) == (cells.tree().id(), cells.corner(), &viewport)
-        };
-        if !drawn.as_ref().is_some_and(is_current) {
+        if !drawn.as_ref().is_some_and(|(old, shown)| old.is_clone_of(cells) && *shown == viewport)
+        {
             if let Err(error) = self.renderer.show_ghost(&draw_pattern(cells, &viewport)) {
                 self.notice = Some(Notice::error(&error.to_string()));
             }
-            *drawn = Some((cells.tree().clone(), cells.corner().clone(), viewport));
+            *drawn = Some((cells.clone(), viewport));
         }
     }
 

@@ -76,11 +76,11 @@ impl App {
             editing |= response.has_focus();
         }
         draft.editing = editing;
-        let [name, author, comments] = draft.texts.clone();
         if entered {
             self.editor.begin();
         }
         if changed {
+            let [name, author, comments] = draft.texts.clone();
             let [name, author] =
                 [name, author].map(|text| Some(text).filter(|text| !text.is_empty()));
             let comments = if fits {

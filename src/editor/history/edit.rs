@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most cells that a random fill may cover.
-pub const MAX_FILL: u64 = 1 << 30;
+const MAX_FILL: u64 = 1 << 30;
 /// An eraser wider than 2^this cells is first cut down to the live cells under it.
 const SMALL_LEVEL: u32 = 9;
 
@@ -154,6 +154,10 @@ pub fn under(engine: &mut dyn Engine, brush: &Pattern) -> Result<Pattern, Engine
     let Some(bounds) = brush.bounds() else { return Ok(Pattern::default()) };
     let near = engine.pattern_in(&bounds)?;
     Ok(near.painted(&near.painted(brush, Ink::Dead), Ink::Dead))
+}
+
+pub fn can_fill(rect: &Rect) -> bool {
+    &rect.width * &rect.height <= MAX_FILL.into()
 }
 
 fn random_cells(rect: &Rect, percent: u8, seed: u64) -> Pattern {

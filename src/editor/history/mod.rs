@@ -16,7 +16,7 @@ use std::{
 
 use num_bigint::BigUint;
 
-pub use edit::{Edit, MAX_FILL, PasteMode, Present};
+pub use edit::{Edit, PasteMode, Present, can_fill};
 pub use plot::Timeline;
 pub use snapshots::Snapshot;
 pub use story::{Entry, Origin, Position, Story};
@@ -187,9 +187,9 @@ impl Work {
         }
         if shared == 0 {
             self.hashlife_cost = Duration::ZERO;
-            let origins = [&self.story().origin, &position.story.origin].map(Arc::as_ptr);
+            let wanted = [&self.stories[0], &position.story];
             self.snapshots
-                .retain(|snapshot| origins.contains(&Arc::as_ptr(&snapshot.story.origin)));
+                .retain(|snapshot| wanted.iter().any(|story| story.shares_origin(&snapshot.story)));
         }
         (self.stories, self.notes) = (stories, position.notes.clone());
         let started = Instant::now();

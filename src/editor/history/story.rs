@@ -41,13 +41,17 @@ pub struct Story {
 impl PartialEq for Story {
     fn eq(&self, other: &Self) -> bool {
         let last = |story: &Self| story.last.as_ref().map(Arc::as_ptr);
-        Arc::ptr_eq(&self.origin, &other.origin) && last(self) == last(other)
+        self.shares_origin(other) && last(self) == last(other)
     }
 }
 
 impl Story {
     pub fn new(origin: Origin) -> Self {
         Self { origin: Arc::new(origin), last: None }
+    }
+
+    pub fn shares_origin(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.origin, &other.origin)
     }
 
     pub fn len(&self) -> usize {

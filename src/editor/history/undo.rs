@@ -1,7 +1,5 @@
 //! Undo and redo, as stacks of positions.
 
-use std::sync::Arc;
-
 use super::Position;
 use crate::pattern::Rect;
 
@@ -28,8 +26,7 @@ impl Undo {
     pub fn begin(&mut self, now: Step) {
         self.past.pop_if(|last| last.position == now.position);
         self.past.push(now);
-        let same_origin =
-            |a: &Step, b: &Step| Arc::ptr_eq(&a.position.story.origin, &b.position.story.origin);
+        let same_origin = |a: &Step, b: &Step| a.position.story.shares_origin(&b.position.story);
         let recent: usize =
             self.past.chunk_by(same_origin).rev().take(MAX_ORIGINS).map(<[_]>::len).sum();
         self.past.drain(..self.past.len() - recent.min(MAX_STEPS));

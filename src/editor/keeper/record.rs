@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Keepsake;
 use crate::{
-    editor::history::{Edit, MAX_FILL, Origin, PasteMode, Position, Snapshot, Story},
+    editor::history::{Edit, Origin, PasteMode, Position, Snapshot, Story, can_fill},
     format::{self, Format},
     pattern::{Cells, Document, Ink, Marks, Notes, Pattern, Point, Rect, Turn},
 };
@@ -225,7 +225,7 @@ impl EditRecord {
             Self::Turn(area, turn) => Edit::Turn(to_rect(&area)?, turn),
             Self::Fill(area, percent, seed) => {
                 let area = to_rect(&area)?;
-                ensure!(&area.width * &area.height <= MAX_FILL.into(), "a fill is too large");
+                ensure!(can_fill(&area), "a fill is too large");
                 Edit::Fill(area, percent, seed)
             }
             Self::Step(area) => Edit::Step(to_rect(&area)?),

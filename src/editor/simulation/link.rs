@@ -106,11 +106,8 @@ impl Link {
     }
 
     pub fn set_marks(&mut self, marks: &Marks) {
-        let identity = |marks: &Marks| {
-            [&marks.envelope, &marks.marked]
-                .map(|layer| (layer.tree().id(), layer.corner().clone()))
-        };
-        if identity(marks) != identity(&self.marks) {
+        let Marks { envelope, marked } = &self.marks;
+        if !envelope.is_clone_of(&marks.envelope) || !marked.is_clone_of(&marks.marked) {
             (self.marks, self.marks_drawn) = (marks.clone(), None);
         }
     }

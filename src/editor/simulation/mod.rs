@@ -124,8 +124,7 @@ impl Simulation {
 
     fn saved_as(&self) -> Option<PathBuf> {
         let (saved, path) = self.saved.as_ref()?;
-        path.clone()
-            .filter(|_| std::sync::Arc::ptr_eq(&saved.story.origin, &self.work.story().origin))
+        path.clone().filter(|_| saved.story.shares_origin(self.work.story()))
     }
 
     /// Hands the work to the keeper, if it has changed enough or `now` is asked for.

@@ -10,7 +10,7 @@ use crate::{
     editor::{
         Clip, Speed,
         clip::stepped_alone,
-        history::{Edit, MAX_FILL, Origin, Position, Step},
+        history::{Edit, Origin, Position, Step, can_fill},
         keeper::{Keeper, Keepsake},
         messages::{Event, Request, Update},
         speed::Metronome,
@@ -116,10 +116,7 @@ impl Simulation {
     fn edit(&mut self, edit: Edit, mid_stroke: bool) -> anyhow::Result<()> {
         let stepped = if let Edit::Step(rect) = &edit { Some(rect.clone()) } else { None };
         if let Edit::Fill(rect, ..) = &edit {
-            ensure!(
-                &rect.width * &rect.height <= MAX_FILL.into(),
-                "a random fill can cover at most 2^30 cells"
-            );
+            ensure!(can_fill(rect), "a random fill can cover at most 2^30 cells");
         }
         let bounds = self.work.edit(edit, mid_stroke)?;
         if let Some((rect, bounds)) = stepped.zip(bounds) {
@@ -145,7 +142,7 @@ impl Simulation {
 
     /// If the engine cannot start there, the work stays as it was.
     fn travel(&mut self, position: &Position) -> Result<(), EngineError> {
-        let same_origin = Arc::ptr_eq(&position.story.origin, &self.work.story().origin);
+        let same_origin = position.story.shares_origin(self.work.story());
         self.set_motion(Motion::Stopped);
         self.work.seek(position)?;
         self.replay(position.generation.clone());

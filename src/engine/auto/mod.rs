@@ -116,6 +116,11 @@ impl Auto {
         }
     }
 
+    fn end_job(&mut self) {
+        self.referee = Referee::default();
+        self.unreviewed = (Duration::ZERO, self.generation().clone());
+    }
+
     fn review(&mut self, target: &BigUint) {
         let (kind, now) = (self.kind(), self.generation().clone());
         let (time, then) = std::mem::replace(&mut self.unreviewed, (Duration::ZERO, now.clone()));
@@ -211,8 +216,7 @@ impl Engine for Auto {
             stop = stop || started.elapsed() >= budget || attend(&mut *self.engine).is_break();
         }
         if self.generation() >= target {
-            (self.referee, self.unreviewed) =
-                (Referee::default(), (Duration::ZERO, self.generation().clone()));
+            self.end_job();
         }
         Ok(())
     }
@@ -249,8 +253,7 @@ impl Engine for Auto {
     fn recall(&mut self, pattern: &Pattern, generation: &BigUint) -> bool {
         let recalled = self.engine.recall(pattern, generation);
         if recalled {
-            (self.referee, self.unreviewed) =
-                (Referee::default(), (Duration::ZERO, generation.clone()));
+            self.end_job();
             self.outgrown.clear();
         }
         recalled
