@@ -8,6 +8,7 @@ struct Field {
     newborn: vec4f,
     trail: vec4f,
     grid: vec4f,
+    sparse: vec4f,
     envelope: vec4f,
     mark: vec4f,
     ghost: vec4f,
@@ -63,7 +64,7 @@ fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
     let as_cells = colour + (field.trail - colour) * 0.8 * shade.b
         + (field.live - colour) * shade.r
         + (field.newborn - field.live) * shade.g;
-    var as_density = mix(colour, field.trail, smoothstep(0.0, 0.22, shade.r));
+    var as_density = mix(colour, field.sparse, smoothstep(0.0, 0.22, shade.r));
     as_density = mix(as_density, field.newborn, clamp((shade.r - 0.2) / 0.55, 0.0, 1.0));
     as_density = mix(as_density, field.live, smoothstep(0.55, 1.0, shade.r));
     colour = mix(as_density, as_cells, f32(field.single_cells));
@@ -74,6 +75,6 @@ fn fragment(@builtin(position) fragment_position: vec4f) -> @location(0) vec4f {
 
     let beyond = max(field.world.xy - position, position - field.world.zw);
     let outside = max(beyond.x, beyond.y);
-    let surround = select(field.background * 0.55, field.trail, outside < 1.5);
+    let surround = select(mix(field.background * 0.6, field.grid, 0.3), field.sparse, outside < 1.5);
     return vec4f(select(colour, surround, outside > 0.0).rgb, 1.0);
 }

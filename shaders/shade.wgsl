@@ -14,6 +14,10 @@ struct Shading {
     advanced: f32,
     // What is left of a trail after that.
     fade: f32,
+    // 0 to leave out newborn cells and trails.
+    trails: f32,
+    // How much of the new brightness replaces the previous.
+    blend: f32,
 }
 
 @group(0) @binding(0) var<uniform> shading: Shading;
@@ -42,20 +46,24 @@ fn shade_of_density(pixel: vec2i, count: u32) -> f32 {
     return select(0.0, max(shade, LONELY * empty_sides / 4.0), count > 0u);
 }
 
-fn shade_of_cell(pixel: vec2i) -> vec4f {
-    let alive = f32(textureLoad(counts, pixel, 0).x > 0u);
-    let earlier = pixel + shading.offset;
-    let known = all(vec2u(earlier) < textureDimensions(previous));
-    let before = select(vec4f(alive, 0.0, 0.0, 1.0), textureLoad(previous, select(vec2i(0), earlier, known), 0), known);
+// How newborn a cell is, and how strong its trail.
+fn marks_of_cell(alive: f32, before: vec3f) -> vec2f {
     // Eight bits would round a faint trail up for ever.
     let afterwards = vec2f(1.0 - before.r, max(before.r, before.b * shading.fade - 0.004));
-    let marks = mix(before.gb, afterwards, shading.advanced);
-    return vec4f(alive, alive * marks.x, (1.0 - alive) * marks.y, 1.0);
+    return mix(before.gb, afterwards, shading.advanced) * vec2f(alive, 1.0 - alive);
 }
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
-    let density = vec4f(shade_of_density(pixel, textureLoad(counts, pixel, 0).x), 0.0, 0.0, 1.0);
-    return mix(shade_of_cell(pixel), density, min(f32(shading.shift), 1.0));
+    let count = textureLoad(counts, pixel, 0).x;
+    let zoomed_out = min(f32(shading.shift), 1.0);
+    let now = mix(f32(count > 0u), shade_of_density(pixel, count), zoomed_out);
+
+    let earlier = pixel + shading.offset;
+    let known = all(vec2u(earlier) < textureDimensions(previous));
+    let before = select(vec3f(now, 0.0, 0.0), textureLoad(previous, select(vec2i(0), earlier, known), 0).rgb, known);
+    let gap = now - before.r;
+    let brightness = before.r + sign(gap) * min(abs(gap), abs(gap) * shading.blend + 0.004);
+    return vec4f(brightness, marks_of_cell(now, before) * shading.trails * (1.0 - zoomed_out), 1.0);
 }

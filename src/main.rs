@@ -31,12 +31,12 @@ fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
         return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     }
     let setup = &arguments.setup;
-    let (input, options) = (arguments.input()?, setup.options()?);
+    let (input, options) = (arguments.input()?, setup.reading.options()?);
     app::run(app::Launch {
         input,
         options,
         engine: setup.engine,
-        machine: setup.machine(),
+        machine: setup.reading.machine(),
         folders: Folders::usual(),
     })
 }

@@ -28,8 +28,8 @@ impl App {
             _ if std::mem::take(&mut self.clipboard.opening) => {
                 self.depart(Departure::open(Input::Text(text)))
             }
-            Some((_, clip)) => self.offer_paste(text, clip),
-            None => self.editor.read(text),
+            Some((_, clip)) => self.offer_paste(Input::Text(text), clip),
+            None => self.editor.read(Input::Text(text)),
         }
     }
 
@@ -38,10 +38,10 @@ impl App {
         ctx.copy_text(text);
     }
 
-    pub(super) fn offer_paste(&mut self, text: String, clip: Clip) {
+    pub(super) fn offer_paste(&mut self, input: Input, clip: Clip) {
         match clip.rule {
             Some(rule) if rule.table != self.editor.rule().table => {
-                self.dialog = Some(Dialog::OtherRule(text, clip.into()))
+                self.dialog = Some(Dialog::OtherRule(input, clip.into()))
             }
             _ => self.float(clip),
         }

@@ -39,6 +39,7 @@ commands! {
         OpenTyped "Open a typed path…" CTRL L;
         OpenRecent "Open recent…" CTRL E;
         OpenClipboard "Open the clipboard" CTRL_SHIFT O;
+        AddFolder "Add a folder…";
         Save "Save" CTRL S;
         SaveAs "Save as…" CTRL_SHIFT S;
         Quit "Quit" CTRL Q;
@@ -74,6 +75,7 @@ commands! {
         Step "Step a second's worth" BARE Tab;
         Back "Previous generation" BARE Backspace;
         GoTo "Go to generation" CTRL G;
+        Settle "Run until settled" SHIFT F6;
         Reset "Reset" CTRL R;
         Faster "Faster" BARE Plus | BARE Equals;
         Slower "Slower" BARE Minus;
@@ -84,11 +86,18 @@ commands! {
         Fit "Fit the pattern" BARE F;
         FitSelection "Fit the selection" SHIFT F;
         KeepFitting "Keep fitting" BARE T;
+        Follow "Follow the ship" SHIFT T;
         ZoomIn "Zoom in" BARE CloseBracket;
         ZoomOut "Zoom out" BARE OpenBracket;
         GridLines "Grid lines" BARE L;
         Trails "Trails";
+        Calm "Calm mode";
+        Minimap "Minimap";
+        ScaleBar "Scale bar";
+        Library "Library" BARE F7;
         Inspect "Inspect" CTRL I;
+        Atlas "Atlas" SHIFT F7;
+        Look "Look" BARE F9;
         FullScreen "Full screen" BARE F11;
     }
     Tools {
@@ -97,6 +106,8 @@ commands! {
         Line "Straight line" SHIFT F2;
         Select "Select" BARE F4;
         Pan "Pan" BARE F5;
+        Identify "Identify" BARE F6;
+        Explain "Explain" BARE E;
         Benchmark "Benchmark" CTRL B;
     }
     Engine {

@@ -6,8 +6,8 @@ use super::{
     App, Side,
     commands::Command,
     dialogs::{Dialog, RuleForm},
-    field::Tool,
-    files::Departure,
+    field::{EXPLAIN_SIZE, Tool},
+    files::{Departure, Errand},
 };
 use crate::{
     editor::{Edit, PasteMode, Speed},
@@ -23,6 +23,17 @@ impl Command {
             Self::GpuEngine => Choice::Pinned(Kind::Gpu),
             Self::CpuEngine => Choice::Pinned(Kind::Cpu),
             Self::HashLifeEngine => Choice::Pinned(Kind::HashLife),
+            _ => return None,
+        })
+    }
+
+    fn side(self) -> Option<Side> {
+        Some(match self {
+            Self::Library => Side::Library,
+            Self::Inspect => Side::Inspect,
+            Self::Atlas => Side::Atlas,
+            Self::Look => Side::Look,
+            Self::Benchmark => Side::Benchmark,
             _ => return None,
         })
     }
@@ -46,8 +57,12 @@ impl App {
             Command::KeepFitting => self.view.keep_fitting,
             Command::GridLines => self.settings.grid_lines,
             Command::Trails => self.settings.trails,
-            Command::Inspect => self.side == Some(Side::Inspect),
-            Command::Benchmark => self.side == Some(Side::Benchmark),
+            Command::Calm => self.settings.calm,
+            Command::Minimap => self.settings.minimap,
+            Command::ScaleBar => self.settings.scale_bar,
+            Command::Follow => self.view.following().is_some(),
+            Command::Explain => self.field.insight.explains,
+            _ if command.side().is_some() => self.side == command.side(),
             _ => {
                 command.tool() == Some(self.field.tool)
                     || command.engine() == Some(self.editor.status().choice)
@@ -76,14 +91,15 @@ impl App {
         match command {
             Command::New => self.depart(Departure::open(Input::Empty)),
             Command::NewSoup => self.dialog = Some(Dialog::Soup),
-            Command::Open => self.choose_file_to_open(ctx),
+            Command::Open => self.choose_path(ctx, Errand::Open),
             Command::OpenTyped => self.dialog = Some(Dialog::OpenPath(String::new())),
             Command::OpenRecent => {
                 self.dialog = Some(Dialog::Recent(self.earlier_work(), Default::default()))
             }
             Command::OpenClipboard => self.ask_for_clipboard(ctx, true),
             Command::Save => self.save(ctx),
-            Command::SaveAs => self.choose_file_to_save(ctx),
+            Command::AddFolder => self.choose_path(ctx, Errand::AddFolder),
+            Command::SaveAs => self.choose_path(ctx, Errand::Save),
             Command::Quit => self.editor.keep(),
 
             Command::Undo if self.is_pasting() => self.field.ghost = None,
@@ -127,6 +143,7 @@ impl App {
             Command::Step => self.editor.forward(self.settings.speed.step()),
             Command::Back => self.editor.back(),
             Command::GoTo => self.generation_field.focus(),
+            Command::Settle => self.run_until_settled(),
             Command::Reset => self.editor.reset(),
             Command::Faster => self.settings.speed = Speed::at_notch(notch + 1),
             Command::Slower => self.settings.speed = Speed::at_notch(notch.saturating_sub(1)),
@@ -137,6 +154,7 @@ impl App {
             Command::Cancel => {
                 self.editor.stop();
                 self.benchmark.cancel();
+                self.study.cancel();
                 self.notice = None;
             }
 
@@ -144,12 +162,25 @@ impl App {
             Command::FitSelection => self
                 .view
                 .fit(self.editor.selection().or(self.editor.status().extent.bounds.as_ref())),
-            Command::KeepFitting => self.view.keep_fitting ^= true,
+            Command::KeepFitting => {
+                self.view.follow(None);
+                self.view.keep_fitting ^= true;
+            }
             Command::ZoomIn => self.view.zoom_by(1.0, self.field.pointer),
             Command::ZoomOut => self.view.zoom_by(-1.0, self.field.pointer),
             Command::GridLines => self.settings.grid_lines ^= true,
             Command::Trails => self.settings.trails ^= true,
-            Command::Inspect => self.toggle_side(Side::Inspect),
+            Command::Calm => self.settings.calm ^= true,
+            Command::Minimap => self.settings.minimap ^= true,
+            Command::ScaleBar => self.settings.scale_bar ^= true,
+            Command::Follow => self.toggle_following(ctx),
+            Command::Library
+            | Command::Inspect
+            | Command::Atlas
+            | Command::Look
+            | Command::Benchmark => {
+                self.side = command.side().filter(|&side| self.side != Some(side))
+            }
             Command::FullScreen => {
                 let full = ctx.input(|input| input.viewport().fullscreen.unwrap_or(false));
                 ctx.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!full));
@@ -158,7 +189,15 @@ impl App {
             Command::Draw | Command::Erase | Command::Line | Command::Select | Command::Pan => {
                 self.field.tool = command.tool().unwrap_or_default()
             }
-            Command::Benchmark => self.toggle_side(Side::Benchmark),
+            Command::Identify => self.identify(ctx),
+            Command::Explain => {
+                self.field.insight.explains ^= true;
+                // A small pattern is fitted too small for its numbers to be read in comfort.
+                let short = (2.0 * EXPLAIN_SIZE / self.points_per_cell()).log2().ceil();
+                if self.field.insight.explains && (1.0..=2.0).contains(&short) {
+                    self.view.zoom_by(short.into(), None);
+                }
+            }
             Command::AutoEngine
             | Command::GpuEngine
             | Command::CpuEngine
@@ -170,9 +209,5 @@ impl App {
         }
         self.editor.set_speed(self.settings.speed);
         ctx.request_repaint();
-    }
-
-    fn toggle_side(&mut self, side: Side) {
-        self.side = (self.side != Some(side)).then_some(side);
     }
 }

@@ -19,6 +19,8 @@ const NO_DIALOG: Duration = Duration::from_millis(400);
 /// Something that ends the open work.
 pub enum Departure {
     Open(Input, Options),
+    /// Open it and set it going.
+    Run(Input),
     Recover(PathBuf),
     /// The work could not be kept for the next launch.
     Quit,
@@ -42,8 +44,16 @@ pub struct Files {
 
 /// A dialog of the desktop's, which gives the path and how long it was open.
 struct Chooser {
-    saving: bool,
+    errand: Errand,
     answer: Receiver<(Option<PathBuf>, Duration)>,
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    Open,
+    Save,
+    AddFolder,
 }
 
 impl Files {
@@ -58,7 +68,7 @@ impl Files {
     fn choose(
         &mut self,
         ctx: &egui::Context,
-        saving: bool,
+        errand: Errand,
         dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
     ) {
         let (sender, answer) = channel();
@@ -67,7 +77,7 @@ impl Files {
             _ = sender.send((pollster::block_on(dialog).map(PathBuf::from), opened.elapsed()));
             ctx.request_repaint();
         });
-        self.chooser = Some(Chooser { saving, answer });
+        self.chooser = Some(Chooser { errand, answer });
     }
 }
 
@@ -86,7 +96,7 @@ impl App {
             (None, Some(last)) => self.editor.recover(last.path),
             (None, None) => {
                 self.view.leave_room_for_gliders();
-                self.editor.open(Input::GosperGun, options);
+                self.editor.open(Input::welcome(), options);
                 self.editor.run();
                 self.notice.get_or_insert(Notice::welcome());
             }
@@ -118,6 +128,10 @@ impl App {
     pub(super) fn depart_now(&mut self) {
         match self.files.departure.take() {
             Some(Departure::Open(input, options)) => self.editor.open(input, options),
+            Some(Departure::Run(input)) => {
+                self.editor.open(input, Options::default());
+                self.editor.run();
+            }
             Some(Departure::Recover(path)) => self.editor.recover(path),
             Some(Departure::Quit) => self.files.has_quit = true,
             None => {}
@@ -127,28 +141,48 @@ impl App {
     pub(super) fn save(&mut self, ctx: &egui::Context) {
         match self.editor.status().saved_as.clone().filter(|_| !self.editor.is_changing_work()) {
             Some(path) => self.editor.save(path),
-            None => self.choose_file_to_save(ctx),
+            None => self.choose_path(ctx, Errand::Save),
         }
     }
 
-    pub(super) fn choose_file_to_open(&mut self, ctx: &egui::Context) {
-        if self.files.typed_paths {
-            self.dialog = Some(Dialog::OpenPath(String::new()));
-        } else if self.files.chooser.is_none() {
-            // No filter: patterns come with every extension.
-            let dialog = self.desktop_dialog().set_title("Open a pattern");
-            self.files.choose(ctx, false, dialog.pick_file());
-        }
-    }
-
-    pub(super) fn choose_file_to_save(&mut self, ctx: &egui::Context) {
+    /// Asks through the desktop's dialog, or else in the window.
+    pub(super) fn choose_path(&mut self, ctx: &egui::Context, errand: Errand) {
         let suggestion = self.suggested_path();
         if self.files.typed_paths {
-            self.dialog = Some(Dialog::SavePath(suggestion.display().to_string()));
+            self.dialog = Some(match errand {
+                Errand::Open => Dialog::OpenPath(String::new()),
+                Errand::Save => Dialog::SavePath(suggestion.display().to_string()),
+                Errand::AddFolder => Dialog::FolderPath(String::new()),
+            });
         } else if self.files.chooser.is_none() {
-            let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-            let dialog = self.desktop_dialog().set_title("Save the pattern").set_file_name(name);
-            self.files.choose(ctx, true, dialog.save_file());
+            let (dialog, name) = (
+                self.desktop_dialog(),
+                suggestion.file_name().unwrap_or_default().to_string_lossy(),
+            );
+            match errand {
+                // No filter: patterns come with every extension.
+                Errand::Open => {
+                    self.files.choose(ctx, errand, dialog.set_title("Open a pattern").pick_file())
+                }
+                Errand::Save => self.files.choose(
+                    ctx,
+                    errand,
+                    dialog.set_title("Save the pattern").set_file_name(name).save_file(),
+                ),
+                Errand::AddFolder => self.files.choose(
+                    ctx,
+                    errand,
+                    dialog.set_title("Add a folder of patterns").pick_folder(),
+                ),
+            }
+        }
+    }
+
+    fn use_path(&mut self, ctx: &egui::Context, errand: Errand, path: PathBuf) {
+        match errand {
+            Errand::Open => self.depart(Departure::open(Input::File(path))),
+            Errand::Save => self.editor.save(path),
+            Errand::AddFolder => self.add_folder(ctx, path),
         }
     }
 
@@ -182,22 +216,21 @@ impl App {
         let dropped =
             ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped {
-            self.depart(Departure::open(Input::File(path)));
+            self.use_path(ctx, if path.is_dir() { Errand::AddFolder } else { Errand::Open }, path);
         }
-        if let Some(Chooser { saving, answer }) = &self.files.chooser
-            && let (saving, Ok((path, open_for))) = (*saving, answer.try_recv())
+        if let Some(Chooser { errand, answer }) = &self.files.chooser
+            && let (errand, Ok((path, open_for))) = (*errand, answer.try_recv())
         {
             self.files.chooser = None;
             self.files.typed_paths = path.is_none() && open_for < NO_DIALOG;
-            match (path, saving) {
-                (Some(path), true) => self.editor.save(path),
-                (Some(path), false) => self.depart(Departure::open(Input::File(path))),
-                (None, true) if self.files.typed_paths => self.choose_file_to_save(ctx),
-                (None, false) if self.files.typed_paths => self.choose_file_to_open(ctx),
-                (None, _) => self.files.forget_departure(),
+            match path {
+                Some(path) => self.use_path(ctx, errand, path),
+                None if self.files.typed_paths => self.choose_path(ctx, errand),
+                None => self.files.forget_departure(),
             }
         }
-        let asking = self.dialog.is_some() || self.files.chooser.as_ref().is_some_and(|c| c.saving);
+        let asking = self.dialog.is_some()
+            || self.files.chooser.as_ref().is_some_and(|chooser| chooser.errand == Errand::Save);
         if self.files.departure.is_some() && !asking && !self.editor.is_saving() {
             match self.editor.has_unsaved_edits() {
                 true => self.dialog = Some(Dialog::Unsaved),

@@ -117,6 +117,47 @@ fn parts(command: Command, moving: bool) -> &'static [Part] {
             Line(&[(-2.5, -7.0), (2.5, -7.0)]),
             Line(&[(-5.0, -4.5), (-4.0, 7.0), (4.0, 7.0), (5.0, -4.5)]),
         ],
+        Command::Identify => &[
+            Arc((0.0, -3.2), 4.0, 0.5, 1.2),
+            Line(&[(1.3, 0.6), (0.0, 1.5), (0.0, 3.5)]),
+            Arc((0.0, 6.7), 0.5, 0.0, 1.0),
+        ],
+        Command::Library => &[
+            Outline(&[(-7.5, -7.0), (-3.5, -7.0), (-3.5, 7.0), (-7.5, 7.0)]),
+            Outline(&[(-3.5, -4.0), (0.5, -4.0), (0.5, 7.0), (-3.5, 7.0)]),
+            Outline(&[(1.2, -5.0), (4.8, -6.0), (8.2, 6.0), (4.6, 7.0)]),
+        ],
+        Command::Inspect => &[
+            Arc((0.0, 0.0), 7.5, 0.0, 1.0),
+            Line(&[(0.0, -1.0), (0.0, 4.5)]),
+            Arc((0.0, -3.8), 0.4, 0.0, 1.0),
+        ],
+        Command::Atlas => &[
+            Outline(&[
+                (-7.5, -5.0),
+                (-2.5, -7.0),
+                (2.5, -5.0),
+                (7.5, -7.0),
+                (7.5, 5.0),
+                (2.5, 7.0),
+                (-2.5, 5.0),
+                (-7.5, 7.0),
+            ]),
+            Line(&[(-2.5, -7.0), (-2.5, 5.0)]),
+            Line(&[(2.5, -5.0), (2.5, 7.0)]),
+        ],
+        Command::Look => &[
+            Arc((0.0, 0.0), 7.5, 0.0, 1.0),
+            Solid(&[
+                (0.0, -7.5),
+                (3.8, -6.5),
+                (6.5, -3.8),
+                (7.5, 0.0),
+                (6.5, 3.8),
+                (3.8, 6.5),
+                (0.0, 7.5),
+            ]),
+        ],
         Command::Cancel => &[Line(&[(-5.0, -5.0), (5.0, 5.0)]), Line(&[(-5.0, 5.0), (5.0, -5.0)])],
         Command::NewSoup | Command::RandomFill => &[
             Outline(&[(-7.0, -7.0), (7.0, -7.0), (7.0, 7.0), (-7.0, 7.0)]),
@@ -147,27 +188,55 @@ impl Part {
 }
 
 impl App {
+    pub(super) fn text_button(&mut self, ui: &mut egui::Ui, command: Command) {
+        let button = ui.add(egui::Button::new(command.name()).selected(self.is_on(command)));
+        let keys = command.key_text(ui);
+        if if keys.is_empty() { button } else { button.on_hover_text(keys) }.clicked() {
+            self.commands.push(command);
+        }
+    }
+
     pub(super) fn icon_button(&mut self, ui: &mut egui::Ui, command: Command) {
+        let width = if command == Command::RunOrStop { 1.5 * BUTTON_SIZE } else { BUTTON_SIZE };
+        self.button_of_size(ui, command, vec2(width, BUTTON_SIZE));
+    }
+
+    /// One that is tall enough has its name under its icon.
+    pub(super) fn button_of_size(&mut self, ui: &mut egui::Ui, command: Command, size: Vec2) {
         let (on, is_main) = (self.is_on(command), command == Command::RunOrStop);
-        let size = vec2(if is_main { 1.5 * BUTTON_SIZE } else { BUTTON_SIZE }, BUTTON_SIZE);
         let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::Button, true, on, command.name())
         });
         let (fill, ink) = match (is_main, on, response.hovered()) {
             _ if !self.is_available(command) => {
-                (Color32::TRANSPARENT, style::FAINT.gamma_multiply(0.5))
+                (Color32::TRANSPARENT, style::of(ui).faint.gamma_multiply(0.5))
             }
-            (true, _, false) => (style::ACCENT, style::PANEL),
-            (true, _, true) => (style::ACCENT.lerp_to_gamma(Color32::WHITE, 0.4), style::PANEL),
-            (_, true, _) => (style::SELECTED, Color32::WHITE),
-            (_, _, true) => (style::RAISED, Color32::WHITE),
-            _ => (Color32::TRANSPARENT, style::TEXT),
+            (true, _, false) => (style::of(ui).accent, style::of(ui).panel),
+            (true, _, true) => {
+                (style::of(ui).accent.lerp_to_gamma(style::of(ui).strong, 0.4), style::of(ui).panel)
+            }
+            (_, true, _) => (style::of(ui).selected, style::of(ui).strong),
+            (_, _, true) => (style::of(ui).raised, style::of(ui).strong),
+            _ => (Color32::TRANSPARENT, style::of(ui).text),
         };
         ui.painter().rect_filled(rect, 6.0, fill);
-        ui.painter().extend(
-            parts(command, self.is_moving()).iter().map(|part| part.shape(rect.center(), ink)),
-        );
+        if response.has_focus() {
+            ui.painter().rect_stroke(
+                rect,
+                6.0,
+                (1.5, style::of(ui).strong),
+                egui::StrokeKind::Inside,
+            );
+        }
+        let centre = rect.center_top() + vec2(0.0, BUTTON_SIZE / 2.0);
+        ui.painter()
+            .extend(parts(command, self.is_moving()).iter().map(|part| part.shape(centre, ink)));
+        if size.y > BUTTON_SIZE {
+            let (place, font) =
+                (rect.center_bottom() - vec2(0.0, 5.0), egui::FontId::proportional(11.5));
+            ui.painter().text(place, egui::Align2::CENTER_BOTTOM, command.name(), font, ink);
+        }
         let tip = format!("{}  ({})", command.name(), command.key_text(ui.ctx()));
         if response.on_hover_text(tip).clicked() {
             self.commands.push(command);

@@ -7,10 +7,13 @@ mod execute;
 mod field;
 mod files;
 mod icons;
+mod job;
 mod notice;
 mod panels;
 mod settings;
 mod shell;
+mod shelves;
+mod study;
 mod style;
 mod view;
 
@@ -22,12 +25,12 @@ pub use settings::SettingsFile;
 pub use shell::run;
 
 use crate::{
-    editor::{Editor, Update, stored::Folders},
+    editor::{Editor, Purpose, Update, stored::Folders},
     engine::{Choice, Machine},
     format::Options,
     library::Input,
     pattern::{Point, Rect},
-    render::{Camera, FieldRenderer, Look, Theme},
+    render::{Camera, FieldRenderer, Look},
 };
 use commands::Command;
 use dialogs::Dialog;
@@ -46,7 +49,10 @@ pub struct Launch {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
+    Library,
     Inspect,
+    Atlas,
+    Look,
     Benchmark,
 }
 
@@ -64,6 +70,9 @@ pub struct App {
     dialog: Option<Dialog>,
     soup_form: dialogs::SoupForm,
     notice: Option<Notice>,
+    study: study::Study,
+    shelves: shelves::Shelves,
+    library: panels::LibraryPanel,
     benchmark: panels::BenchmarkPanel,
     generation_field: panels::GenerationField,
     notes_draft: panels::NotesDraft,
@@ -80,8 +89,9 @@ impl App {
         mut settings_file: SettingsFile,
         target: wgpu::TextureFormat,
     ) -> anyhow::Result<Self> {
-        style::apply(ctx);
-        let (waker, work_folder) = (ctx.clone(), launch.folders.map(|folders| folders.work));
+        style::apply(ctx, settings_file.stored.theme);
+        let (waker, work_folder) =
+            (ctx.clone(), launch.folders.as_ref().map(|folders| folders.work.clone()));
         // With no delay at all, egui would draw two frames.
         let wake = move || waker.request_repaint_after(Duration::from_nanos(1));
         let mut app = Self {
@@ -101,6 +111,9 @@ impl App {
             side: None,
             dialog: None,
             soup_form: Default::default(),
+            study: Default::default(),
+            shelves: shelves::Shelves::new(launch.folders),
+            library: Default::default(),
             benchmark: Default::default(),
             generation_field: Default::default(),
             notes_draft: Default::default(),
@@ -122,6 +135,11 @@ impl App {
 
     pub fn camera(&self) -> &Camera {
         &self.view.camera
+    }
+
+    /// Whether Identify or a survey of patterns is under way.
+    pub fn is_studying(&self) -> bool {
+        self.study.is_busy() || self.shelves.own.is_busy() || self.shelves.built_in.is_busy()
     }
 
     /// Asks for paths in the window, instead of through the desktop's dialogs.
@@ -155,6 +173,7 @@ impl App {
     pub fn show(&mut self, ui: &mut egui::Ui) {
         let ctx = &ui.ctx().clone();
         self.take_updates(ctx);
+        self.attend_to_study();
         self.take_keys(ctx);
         self.attend_to_files(ctx);
         self.show_panels(ui);
@@ -168,9 +187,10 @@ impl App {
 
     fn look(&self) -> Look {
         Look {
-            theme: Theme::MIDNIGHT,
+            theme: self.settings.theme,
+            calm: self.settings.calm,
             grid_lines: self.settings.grid_lines,
-            trails: self.settings.trails,
+            trails: self.settings.trails && !self.field.insight.explains,
         }
     }
 
@@ -189,6 +209,7 @@ impl App {
             match update {
                 Update::Opened(bounds) => {
                     self.renderer.clear();
+                    self.study.cancel();
                     grid = self.editor.rule().grid;
                     self.view.frame_new_pattern(bounds, grid);
                     self.notice.take_if(|notice| notice.is_error());
@@ -201,7 +222,16 @@ impl App {
                 Update::Several(input, options, names) => {
                     self.dialog = Some(Dialog::Member((input, options, names), Default::default()))
                 }
+                Update::Overview(image) => self.take_overview(&image),
+                Update::Sampled(Purpose::Ask(question), sample) => {
+                    self.start_study(ctx, question, *sample)
+                }
+                Update::Sampled(Purpose::Preview, sample) => {
+                    self.field.preview.take_sample(*sample)
+                }
+                Update::Sampled(Purpose::Picture, _) => {}
                 Update::Frame(image) => {
+                    self.view.keep_up(&self.editor.status().generation);
                     drawn = self.renderer.show(
                         &image,
                         &self.editor.status().generation,
@@ -221,13 +251,13 @@ impl App {
                 }
                 Update::NeedsAnotherName(why) => {
                     self.notice = Some(Notice::warning(&why));
-                    self.choose_file_to_save(ctx);
+                    self.choose_path(ctx, files::Errand::Save);
                 }
                 Update::Kept(true) => self.files.has_quit = true,
                 Update::Kept(false) => self.depart(files::Departure::Quit),
                 Update::Copied(clip, Some(text)) => self.take_copy(ctx, *clip, text),
                 Update::Copied(clip, None) => self.lift_cells(*clip),
-                Update::Read(text, clip) => self.offer_paste(text, *clip),
+                Update::Read(input, clip) => self.offer_paste(input, *clip),
                 Update::Stepped(phases) => self.take_next_phase(&phases),
                 Update::Warning(text) => self.notice = Some(Notice::warning(&text)),
                 Update::Error(text) => {

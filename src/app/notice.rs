@@ -64,13 +64,13 @@ impl App {
             .take_if(|notice| matches!(notice.tone, Tone::Done(end) if end <= Instant::now()));
         let Some(Notice { text, tone }) = &self.notice else { return };
         let colour = match tone {
-            Tone::Welcome => style::FAINT,
+            Tone::Welcome => style::of(ctx).faint,
             Tone::Done(end) => {
                 ctx.request_repaint_after(end.saturating_duration_since(Instant::now()));
-                style::TEXT
+                style::of(ctx).text
             }
-            Tone::Warning => style::WARNING,
-            Tone::Error => style::ERROR,
+            Tone::Warning => style::of(ctx).warning,
+            Tone::Error => style::of(ctx).error,
         };
         let area = egui::Area::new(egui::Id::unique(("notice", text)))
             .pivot(Align2::CENTER_BOTTOM)

@@ -8,9 +8,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::editor::{
-    PasteMode, Speed,
-    stored::{self, Folders, StoredError},
+use crate::{
+    editor::{
+        PasteMode, Speed,
+        stored::{self, Folders, StoredError},
+    },
+    render::Theme,
 };
 
 pub const MAX_BRUSH: u32 = 200;
@@ -24,6 +27,10 @@ const SETTLING_TIME: Duration = Duration::from_millis(500);
 pub struct Settings {
     /// In points.
     pub window_size: [f32; 2],
+    pub theme: Theme,
+    pub calm: bool,
+    pub minimap: bool,
+    pub scale_bar: bool,
     pub grid_lines: bool,
     pub trails: bool,
     pub speed: Speed,
@@ -39,6 +46,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             window_size: [1280.0, 800.0],
+            theme: Theme::default(),
+            calm: false,
+            minimap: true,
+            scale_bar: true,
             grid_lines: true,
             trails: true,
             speed: Speed::default(),

@@ -1,6 +1,9 @@
 //! The camera in motion.
 
+use num_bigint::BigUint;
+
 use crate::{
+    analysis::Motion,
     pattern::{Point, Rect},
     render::Camera,
     rule::Grid,
@@ -23,6 +26,8 @@ enum Glide {
 pub struct View {
     pub camera: Camera,
     pub keep_fitting: bool,
+    /// The generation that the camera is placed for, and the motion that it keeps pace with.
+    following: Option<(BigUint, Motion)>,
     glide: Option<Glide>,
     /// The first pattern is the gun, whose gliders need room.
     welcoming: bool,
@@ -41,11 +46,47 @@ impl View {
         if std::mem::take(&mut self.welcoming) {
             rect = Rect::new(rect.corner, rect.width + 18, rect.height + 27);
         }
-        self.glide = Some(Glide::Cut(rect));
+        (self.glide, self.following) = (Some(Glide::Cut(rect)), None);
+    }
+
+    pub fn following(&self) -> Option<&(BigUint, Motion)> {
+        self.following.as_ref()
+    }
+
+    pub fn follow(&mut self, ship: Option<(BigUint, Motion)>) {
+        self.keep_fitting &= ship.is_none();
+        self.following = ship;
+    }
+
+    pub fn keep_up(&mut self, generation: &BigUint) {
+        if let Some((then, motion)) = &mut self.following {
+            self.camera.follow(*motion, then, generation);
+            if let Some(Glide::To(target)) = &mut self.glide {
+                target.follow(*motion, then, generation);
+            }
+            *then = generation.clone();
+        }
     }
 
     pub fn fit(&mut self, bounds: Option<&Rect>) {
         self.glide = Some(Glide::To(self.camera.fitted(bounds.unwrap_or(&home()))));
+    }
+
+    /// Fits `rect` if part of it is out of sight.
+    pub fn reveal(&mut self, rect: &Rect) {
+        if !self.camera.visible().contains(rect) {
+            self.fit(Some(rect));
+        }
+    }
+
+    /// A pattern that was in full view stays so.
+    pub fn resize(&mut self, size: [f64; 2], bounds: Option<&Rect>) {
+        if size != self.camera.size {
+            let was_whole = bounds
+                .filter(|bounds| self.glide.is_none() && self.camera.visible().contains(bounds));
+            self.camera.size = size;
+            was_whole.into_iter().for_each(|bounds| self.reveal(bounds));
+        }
     }
 
     /// Doubles the zoom `doublings` times about `pixel`, or else about the middle.

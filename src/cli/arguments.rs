@@ -1,7 +1,8 @@
 //! What can be typed.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf, time::Duration};
 
+use anyhow::Context;
 use clap::{
     Args, CommandFactory, Parser,
     error::{ContextKind, ErrorKind},
@@ -16,7 +17,7 @@ use crate::{
 };
 
 const INPUT_HELP: &str =
-    "A pattern file, - for standard input, an apgcode, gosper-glider-gun, or soup:WxH[:SEED]";
+    "A pattern file, - for standard input, a name from the library, an apgcode, or soup:WxH[:SEED]";
 
 /// Conway's Game of Life on the GPU. With no command, it opens the window.
 #[derive(Parser)]
@@ -41,7 +42,7 @@ impl Arguments {
                 error.exit()
             };
             let message = format!(
-                "unexpected '{word}': the window opens one pattern, and the commands `run` and `bench` come first"
+                "unexpected '{word}': the window opens one pattern, and a command such as `run` comes first"
             );
             Self::command().error(ErrorKind::ArgumentConflict, message).exit()
         })
@@ -56,6 +57,10 @@ impl Arguments {
 pub enum Subcommand {
     /// Advance a pattern without a window, and report or save the result
     Run(Run),
+    /// Find out what a pattern is, by running it
+    Identify(Identify),
+    /// List the periods and velocities in the library, and in a folder of patterns
+    Atlas(Atlas),
     /// Measure generations a second
     Bench(Bench),
 }
@@ -65,6 +70,12 @@ pub struct Setup {
     /// auto, gpu, cpu or hashlife. A named engine runs or fails; it is never swapped
     #[arg(long, short, default_value = "auto", value_name = "E")]
     pub engine: Choice,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Reading {
     /// Replace the input's rule, as in B36/S23, Seeds, or B3/S23:T512,512 for a torus
     #[arg(long, short, value_name = "R")]
     rule: Option<String>,
@@ -76,7 +87,7 @@ pub struct Setup {
     memory: Option<u64>,
 }
 
-impl Setup {
+impl Reading {
     /// An unsupported rule is an error in the work asked for, not in the way it was asked.
     pub fn options(&self) -> anyhow::Result<Options> {
         Ok(Options {
@@ -108,6 +119,35 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Identify {
+    #[arg(help = INPUT_HELP)]
+    pub input: OsString,
+    /// Confirm this period, instead of searching for one
+    #[arg(long, short, value_name = "P", value_parser = parse_period)]
+    pub period: Option<u64>,
+    /// Give up after this long [default: 30, or never with --period]
+    #[arg(long, short, value_name = "S", value_parser = parse_seconds)]
+    pub seconds: Option<Duration>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Atlas {
+    /// Patterns to add to the library's [default: the folders added in the window]
+    pub folder: Option<PathBuf>,
+    /// Give up on a file after this long [default: 0.25]
+    #[arg(long, short, value_name = "S", value_parser = parse_seconds)]
+    pub seconds: Option<Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct Bench {
     /// A pattern, as for run [default: soups of several sizes]
     pub input: Option<OsString>,
@@ -119,6 +159,16 @@ pub struct Bench {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+fn parse_period(text: &str) -> anyhow::Result<u64> {
+    let period =
+        u64::try_from(parse_count(text)?).ok().filter(|period| (1..=1 << 50).contains(period));
+    period.context("a period is from 1 to 2^50")
+}
+
+fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 fn parse_size(text: &str) -> Result<u64, &'static str> {

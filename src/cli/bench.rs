@@ -14,16 +14,19 @@ use crate::{
 };
 
 pub fn bench(arguments: &Bench, out: &mut impl Write) -> anyhow::Result<()> {
-    let (machine, choice) = (arguments.setup.machine(), arguments.setup.engine);
+    let (machine, choice) = (arguments.setup.reading.machine(), arguments.setup.engine);
     let mut jobs = match &arguments.input {
         Some(input) => {
             let input = Input::parse(input)?;
-            let document = super::load(&input, &arguments.setup.options()?)?;
+            let document = super::load(&input, &arguments.setup.reading.options()?)?;
             let workload = Workload::new(&input.to_string(), document, 1000_u32.into());
             benchmark::jobs_for(choice, &workload)
         }
         None => {
-            ensure!(arguments.setup.options()?.rule.is_none(), "--rule needs an INPUT to apply to");
+            ensure!(
+                arguments.setup.reading.options()?.rule.is_none(),
+                "--rule needs an INPUT to apply to"
+            );
             benchmark::standard_jobs(&machine, choice)
         }
     };

@@ -1,7 +1,9 @@
 //! The command line.
 
 mod arguments;
+mod atlas;
 mod bench;
+mod identify;
 mod progress;
 mod run;
 
@@ -16,6 +18,8 @@ impl Subcommand {
         let mut out = io::BufWriter::new(io::stdout().lock());
         match self {
             Self::Run(arguments) => run::run(&arguments, &mut out)?,
+            Self::Identify(arguments) => identify::identify(&arguments, &mut out)?,
+            Self::Atlas(arguments) => atlas::atlas(&arguments, &mut out)?,
             Self::Bench(arguments) => bench::bench(&arguments, &mut out)?,
         }
         Ok(out.flush()?)

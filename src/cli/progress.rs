@@ -6,28 +6,24 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use num_bigint::BigUint;
-
-use crate::numbers::{brief, fraction};
 
 const DELAY: Duration = Duration::from_millis(400);
 const INTERVAL: Duration = Duration::from_millis(100);
 const LENGTH: u64 = 1000;
 
-pub struct Progress<'a> {
-    from: &'a BigUint,
-    to: &'a BigUint,
+pub struct Progress {
     next_update: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(from: &'a BigUint, to: &'a BigUint) -> Self {
+impl Progress {
+    pub fn new() -> Self {
         let next_update = stderr().is_terminal().then(|| Instant::now() + DELAY);
-        Self { from, to, next_update, bar: None }
+        Self { next_update, bar: None }
     }
 
-    pub fn update(&mut self, generation: &BigUint) {
+    /// `state` gives the share that is done, and a message.
+    pub fn update(&mut self, state: impl FnOnce() -> (f64, String)) {
         if self.next_update.is_none_or(|next| Instant::now() < next) {
             return;
         }
@@ -39,8 +35,9 @@ impl<'a> Progress<'a> {
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(LENGTH).with_style(style).with_finish(ProgressFinish::AndClear)
         });
-        bar.set_message(format!("generation {}", brief(generation, 19)));
-        bar.set_position((fraction(self.from, generation, self.to) * LENGTH as f64) as u64);
+        let (share, message) = state();
+        bar.set_message(message);
+        bar.set_position((share * LENGTH as f64) as u64);
         bar.tick();
     }
 }

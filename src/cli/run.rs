@@ -15,7 +15,7 @@ use crate::{
     engine::{Extent, Kind},
     format,
     library::Input,
-    numbers::grouped,
+    numbers::{brief, fraction, grouped},
     pattern::{Cells, Document},
 };
 
@@ -24,18 +24,22 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
     ensure!(!(to_stdout && arguments.json), "--json and --output - would both use standard output");
     let file = arguments.output.as_deref().filter(|_| !to_stdout);
     let cannot_save = |path: &Path| format!("cannot save {}", path.display());
-    let mut document = super::load(&Input::parse(&arguments.input)?, &arguments.setup.options()?)?;
+    let mut document =
+        super::load(&Input::parse(&arguments.input)?, &arguments.setup.reading.options()?)?;
     if let Some(path) = file {
         format::check_destination(path, document.rule).with_context(|| cannot_save(path))?;
     }
 
-    let mut engine = arguments.setup.machine().start(arguments.setup.engine, &document)?;
+    let mut engine = arguments.setup.reading.machine().start(arguments.setup.engine, &document)?;
     document.cells = Cells::default();
     let target = &document.generation + &arguments.generations;
     let started = Instant::now();
-    let mut progress = Progress::new(&document.generation, &target);
+    let mut progress = Progress::new();
     let advanced = engine.advance(&target, Duration::MAX, &mut |scene| {
-        progress.update(scene.generation());
+        let now = scene.generation();
+        progress.update(|| {
+            (fraction(&document.generation, now, &target), format!("generation {}", brief(now, 19)))
+        });
         ControlFlow::Continue(())
     });
     drop(progress);

@@ -8,7 +8,7 @@ use std::{
 use num_bigint::BigUint;
 
 use super::{
-    Clip, Edit, Editor, PasteMode, Speed, Stroke, Update,
+    Clip, Edit, Editor, PasteMode, Purpose, Speed, Stroke, Update,
     messages::{Event, Request},
 };
 use crate::{
@@ -177,8 +177,13 @@ impl Editor {
     }
 
     /// Answered by `Update::Read`.
-    pub fn read(&mut self, text: String) {
-        self.request(Request::Read(text));
+    pub fn read(&mut self, input: Input) {
+        self.request(Request::Read(input));
+    }
+
+    /// Answered by `Update::Sampled`.
+    pub fn sample(&mut self, purpose: Purpose, rect: Option<Rect>) {
+        self.last_sample = self.request(Request::Sample(purpose, rect));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::history::{Edit, PasteMode, Present};
 use crate::{
     engine::{Choice, EngineError, Machine},
     format::{Format, WriteError},
@@ -35,6 +36,18 @@ impl Clip {
     pub fn turn(&mut self, turn: Turn) {
         (self.cells, self.frame) =
             (self.cells.turned(turn, &self.frame), turn.in_place(&self.frame));
+    }
+
+    /// What `document` would become if this were put down on it.
+    pub fn pasted_on(
+        &self,
+        document: &Document,
+        mode: PasteMode,
+        machine: &Machine,
+    ) -> Result<Document, EngineError> {
+        let mut present = Present::new(&machine.without_gpu(), Choice::Auto, document)?;
+        present.apply(&Edit::Paste(self.cells.clone(), self.frame.clone(), mode))?;
+        present.document()
     }
 
     /// For other programs.

@@ -4,20 +4,66 @@ use std::{path::PathBuf, sync::Arc};
 
 use num_bigint::BigUint;
 
-use super::{Clip, Edit, Speed, Timeline};
+use super::{Clip, Edit, Speed, Timeline, history::Story};
 use crate::{
+    analysis::{Motion, Question},
     engine::{Choice, Extent, Image, Kind, Viewport},
     format::Options,
     library::Input,
-    pattern::{Notes, Pattern, Point, Rect},
+    pattern::{Document, Notes, Pattern, Point, Rect},
     rule::Rule,
 };
 
+/// What to draw.
+#[derive(Clone, PartialEq)]
+pub struct Sight {
+    pub viewport: Viewport,
+    /// The viewport is for this generation, and moves on like this.
+    pub drift: Option<(BigUint, Motion)>,
+    /// A second, small image, which may lag behind.
+    pub overview: Option<Viewport>,
+}
+
+impl From<Viewport> for Sight {
+    fn from(viewport: Viewport) -> Self {
+        Self { viewport, drift: None, overview: None }
+    }
+}
+
+impl Sight {
+    pub(super) fn viewport_at(&self, generation: &BigUint) -> Viewport {
+        let Some((then, motion)) = &self.drift else { return self.viewport.clone() };
+        let shift = &motion.distance(generation, 0) - &motion.distance(then, 0);
+        Viewport { corner: &self.viewport.corner + &shift, ..self.viewport.clone() }
+    }
+}
+
+/// Why cells were asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Ask(Question),
+    Preview,
+    Picture,
+}
+
+pub struct Sample {
+    pub document: Document,
+    pub revision: Revision,
+    /// `None` for the whole pattern.
+    pub rect: Option<Rect>,
+}
+
+/// Equal for as long as only time passes: an edit, an undo or another pattern changes it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Revision(pub(super) Story);
+
 pub enum Message {
     /// Draw this from now on.
-    Look(Viewport),
+    Look(Sight),
     /// Count the cells in this from now on.
     Select(Option<Rect>),
+    /// Give the cells in these with each frame from now on.
+    Watch(Vec<Rect>),
     /// The last frame was used, so another is welcome.
     FrameTaken,
     Request(Request),
@@ -59,15 +105,21 @@ pub enum Request {
         for_clipboard: bool,
     },
     Shrink(Rect),
-    Read(String),
+    /// Give this as a clip.
+    Read(Input),
+    /// Give these cells, or all of them, to be studied.
+    Sample(Purpose, Option<Rect>),
     StepAlone(Pattern),
 }
 
 impl Request {
     /// Whether it makes sense only once a replay or a few steps under way have arrived.
     pub fn needs_arrival(&self) -> bool {
-        use Request::{Copy, Edit, Release, Run, Save, Shrink, Touch};
-        matches!(self, Edit(_) | Touch(_) | Release | Copy { .. } | Shrink(_) | Save(_) | Run(_))
+        use Request::{Copy, Edit, Release, Run, Sample, Save, Shrink, Touch};
+        matches!(
+            self,
+            Edit(_) | Touch(_) | Release | Copy { .. } | Shrink(_) | Save(_) | Run(_) | Sample(..)
+        )
     }
 }
 
@@ -79,6 +131,7 @@ pub enum Update {
     Several(Input, Options, Vec<String>),
     /// Of the generation in the status.
     Frame(Image),
+    Overview(Image),
     /// The envelope and the marked cells, if there are any.
     Marks(Option<Box<[Image; 2]>>),
     Saved(PathBuf),
@@ -87,8 +140,9 @@ pub enum Update {
     /// Whether the work is safely on disk.
     Kept(bool),
     Copied(Box<Clip>, Option<String>),
-    /// Pasted text, and what it holds.
-    Read(String, Box<Clip>),
+    /// What was to be pasted, and what it holds.
+    Read(Input, Box<Clip>),
+    Sampled(Purpose, Box<Sample>),
     /// Cells, and their next generation.
     Stepped(Box<[Pattern; 2]>),
     Warning(String),
@@ -109,13 +163,16 @@ impl From<Update> for Event {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Status {
     pub generation: BigUint,
     /// In the middle of a long step it lags behind the generation.
     pub extent: Extent,
     /// The population of the selection.
     pub selected: Option<BigUint>,
+    /// Holds the cells in the rectangles being watched.
+    pub watched: Option<Arc<(Vec<Rect>, Document)>>,
+    pub revision: Revision,
     pub timeline: Timeline,
     pub rule: Rule,
     pub notes: Arc<Notes>,

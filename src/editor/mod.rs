@@ -2,6 +2,7 @@
 
 mod actions;
 mod clip;
+pub mod collection;
 mod history;
 mod keeper;
 mod messages;
@@ -22,12 +23,12 @@ use std::{
 pub use clip::Clip;
 pub use history::{Edit, PasteMode, Timeline};
 pub use keeper::{Earlier, earlier_work};
-pub use messages::{Status, Update};
+pub use messages::{Purpose, Revision, Sample, Sight, Status, Update};
 pub use speed::Speed;
 pub use stroke::{Brush, Stroke};
 
 use crate::{
-    engine::{Choice, Machine, Viewport},
+    engine::{Choice, Machine},
     pattern::{Notes, Rect, STACK_BYTES},
     rule::Rule,
 };
@@ -39,16 +40,18 @@ pub struct Editor {
     outbox: Sender<Message>,
     inbox: Receiver<Vec<Event>>,
     requests_sent: u64,
-    viewport: Option<Viewport>,
+    sight: Option<Sight>,
+    watched: Vec<Rect>,
     selection: Option<Rect>,
     status: Status,
     speed: Speed,
     running: bool,
-    /// The last requests to edit, to open, to save, and to undo or redo.
+    /// The last requests to edit, to open, to save, to undo or redo, and for a sample.
     last_edit: u64,
     last_open: u64,
     last_save: u64,
     last_undo: u64,
+    last_sample: u64,
     /// An answer to `keep` is due.
     keeping: bool,
     /// With their requests.
@@ -81,7 +84,8 @@ impl Editor {
             outbox,
             inbox,
             requests_sent: 0,
-            viewport: None,
+            sight: None,
+            watched: Vec::new(),
             selection: None,
             status: Status::default(),
             speed: Speed::default(),
@@ -90,6 +94,7 @@ impl Editor {
             last_open: 0,
             last_save: 0,
             last_undo: 0,
+            last_sample: 0,
             keeping: false,
             strokes_in_flight: VecDeque::new(),
         })
@@ -156,6 +161,11 @@ impl Editor {
         self.is_pending(self.last_open.max(self.last_undo))
     }
 
+    /// Whether the status may be older than the last sample.
+    pub fn is_awaiting_sample(&self) -> bool {
+        self.is_pending(self.last_sample)
+    }
+
     pub fn is_saving(&self) -> bool {
         self.is_pending(self.last_save)
     }
@@ -183,10 +193,19 @@ impl Editor {
         self.strokes_in_flight.iter().map(|(_, stroke)| stroke)
     }
 
-    pub fn look_at(&mut self, viewport: Viewport) {
-        if self.viewport.as_ref() != Some(&viewport) {
-            self.viewport = Some(viewport.clone());
-            self.send(Message::Look(viewport));
+    pub fn look_at(&mut self, sight: impl Into<Sight>) {
+        let sight = sight.into();
+        if self.sight.as_ref() != Some(&sight) {
+            self.sight = Some(sight.clone());
+            self.send(Message::Look(sight));
+        }
+    }
+
+    /// The status will have the cells in these.
+    pub fn watch(&mut self, rects: Vec<Rect>) {
+        if self.watched != rects {
+            self.watched = rects.clone();
+            self.send(Message::Watch(rects));
         }
     }
 

@@ -17,6 +17,8 @@ const VERSION: u32 = 1;
 pub struct Folders {
     pub settings: PathBuf,
     pub work: PathBuf,
+    /// For what can be worked out again.
+    pub cache: PathBuf,
 }
 
 impl Folders {
@@ -29,6 +31,7 @@ impl Folders {
         Some(Self {
             settings: settings.join("herschel"),
             work: state.join("herschel").join("work"),
+            cache: base.cache_dir().join("herschel"),
         })
     }
 }

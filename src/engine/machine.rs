@@ -58,6 +58,11 @@ impl Machine {
         Self { gpu: Arc::new(OnceLock::from(Err(DeviceError::NoAdapter))), memory: self.memory }
     }
 
+    /// For one of so many jobs that run at once.
+    pub fn share(&self, jobs: usize) -> Self {
+        Self { memory: Some(self.memory() / jobs as u64), ..self.clone() }
+    }
+
     pub fn gpu(&self) -> Result<&Gpu, DeviceError> {
         self.gpu.get_or_init(Gpu::open_headless).as_ref().map_err(Clone::clone)
     }

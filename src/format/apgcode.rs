@@ -49,3 +49,27 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), ReadError> {
     draft.notes.name = Some(name.to_owned());
     Ok(())
 }
+
+/// What follows the `_` for these cells, given as x and y from the top-left of their bounds.
+pub fn apgcode_body(cells: impl Iterator<Item = [usize; 2]>) -> String {
+    let mut strips = Vec::<Vec<u32>>::new();
+    for [x, y] in cells {
+        let (strip, row) = (y / STRIP_ROWS as usize, y % STRIP_ROWS as usize);
+        strips.resize(strips.len().max(strip + 1), Vec::new());
+        let columns = &mut strips[strip];
+        columns.resize(columns.len().max(x + 1), 0);
+        columns[x] |= 1 << row;
+    }
+    let digit =
+        |value: usize| char::from_digit(value as u32, 36).map(String::from).unwrap_or_default();
+    let write = |columns: &Vec<u32>| -> String {
+        let runs = columns.chunk_by(|a, b| a | b == 0).flat_map(|run| run.chunks(39));
+        runs.map(|run| match run.len() {
+            1 => digit(run[0] as usize),
+            length @ (2 | 3) => digit(30 + length),
+            length => format!("y{}", digit(length - 4)),
+        })
+        .collect()
+    };
+    strips.iter().map(write).collect::<Vec<_>>().join("z")
+}

@@ -14,7 +14,7 @@ mod save;
 mod states;
 mod text;
 
-pub use apgcode::is_apgcode;
+pub use apgcode::{apgcode_body, is_apgcode};
 pub use error::{ReadError, WriteError};
 pub use macrocell::root_corner;
 pub use save::{Format, check_destination, save};

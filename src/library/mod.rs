@@ -1,5 +1,8 @@
 //! Where patterns come from: files, standard input, soups and those built in.
 
+pub mod built_in;
+mod search;
+
 use std::{
     ffi::OsStr,
     fmt,
@@ -8,17 +11,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use search::Query;
+
 use crate::{
     format::{self, Loaded, Options, ReadError},
     pattern::{Document, Soup, SoupError},
 };
 
-const GOSPER_GUN: &str = include_str!("../../assets/gosper-glider-gun.rle");
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Empty,
-    GosperGun,
+    BuiltIn(&'static built_in::Entry),
     Soup(Soup),
     File(PathBuf),
     StandardInput,
@@ -35,14 +38,24 @@ pub enum LoadError {
 }
 
 impl Input {
-    /// Reads an INPUT as it is typed on the command line.
+    /// What a first launch shows.
+    pub fn welcome() -> Self {
+        built_in::find("Gosper glider gun").map_or(Self::Empty, Self::BuiltIn)
+    }
+
+    /// Reads an INPUT as it is typed on the command line. A file comes before a name or a code.
     pub fn parse(argument: &OsStr) -> Result<Self, SoupError> {
+        let is_file = || Path::new(argument).metadata().is_ok_and(|about| !about.is_dir());
         Ok(match argument.to_str() {
             Some("-") => Self::StandardInput,
-            Some("gosper-glider-gun") => Self::GosperGun,
             Some(recipe) if recipe.starts_with(Soup::PREFIX) => Self::Soup(recipe.parse()?),
-            Some(code) if format::is_apgcode(code) && !Path::new(code).exists() => {
-                Self::Text(code.to_owned())
+            Some(code) if format::is_apgcode(code) && !is_file() => Self::Text(code.to_owned()),
+            Some(name)
+                if !is_file()
+                    && !name.contains(['/', '\\'])
+                    && let Some(entry) = built_in::find(name) =>
+            {
+                Self::BuiltIn(entry)
             }
             _ => Self::File(argument.into()),
         })
@@ -58,7 +71,7 @@ impl Input {
                 return made(Document::new(Default::default(), rule.unwrap_or_default()));
             }
             Self::Soup(soup) => return made(Document::soup(*soup, rule.unwrap_or_default())),
-            Self::GosperGun => bytes.extend(GOSPER_GUN.as_bytes()),
+            Self::BuiltIn(entry) => bytes.extend(entry.text.as_bytes()),
             Self::Text(text) => bytes.extend(text.as_bytes()),
             Self::StandardInput => {
                 io::stdin()
@@ -84,7 +97,7 @@ impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Empty => f.write_str("an empty pattern"),
-            Self::GosperGun => f.write_str("gosper-glider-gun"),
+            Self::BuiltIn(entry) => f.write_str(&entry.slug()),
             Self::Soup(soup) => soup.fmt(f),
             Self::File(path) => path.display().fmt(f),
             Self::Text(code) if format::is_apgcode(code) => f.write_str(code),

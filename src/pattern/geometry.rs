@@ -61,6 +61,15 @@ impl Rect {
         Point::new(&self.corner.x + &self.width, &self.corner.y + &self.height)
     }
 
+    /// With this many more cells on every side.
+    pub fn widened(&self, cells: u32) -> Self {
+        Self::new(self.corner.map(|n| n - cells), &self.width + 2 * cells, &self.height + 2 * cells)
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.union(other) == *self
+    }
+
     /// The smallest that holds both.
     pub fn union(&self, other: &Self) -> Self {
         let (a, b) = (&self.corner, &other.corner);

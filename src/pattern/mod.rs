@@ -171,6 +171,15 @@ impl Pattern {
     }
 }
 
+/// The same cells, however the trees are laid over them.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_clone_of(other)
+            || (self.population() == other.population()
+                && self.painted(other, Ink::Dead).is_empty())
+    }
+}
+
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pattern({} cells in {:?})", self.population(), self.bounds())

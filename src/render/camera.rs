@@ -3,10 +3,11 @@
 //! Positions are big integers, so that a cell 10^300 from the origin is as sharp as one beside it.
 //! Pixels are physical ones, counted from the top-left of the field.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use crate::{
+    analysis::Motion,
     engine::Viewport,
     pattern::{Point, Rect},
 };
@@ -37,6 +38,10 @@ impl Default for Camera {
 }
 
 impl Camera {
+    pub fn new(size: [f64; 2]) -> Self {
+        Self { size, ..Self::default() }
+    }
+
     pub fn zoom(&self) -> f64 {
         self.zoom
     }
@@ -54,6 +59,24 @@ impl Camera {
     /// Moves the cells by this many pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
         self.centre = &self.centre - &self.distance(pixels);
+    }
+
+    /// Keeps pace with something that has `motion`, from one generation to another.
+    pub fn follow(&mut self, motion: Motion, from: &BigUint, to: &BigUint) {
+        let [from, to] = [from, to].map(|generation| motion.distance(generation, FRACTION_BITS));
+        self.centre = &self.centre + &(&to - &from);
+    }
+
+    pub fn centre_on(&mut self, cell: &Point) {
+        self.centre = cell.map(|n| n << FRACTION_BITS);
+    }
+
+    /// The cells that are at least partly on screen.
+    pub fn visible(&self) -> Rect {
+        Rect::between(
+            self.cell_at([0.0; 2]),
+            &self.cell_at(self.size.map(|pixels| pixels - 0.5)).map(|n| n + 1),
+        )
     }
 
     /// Changes the zoom, holding what is under `pixel` in place.

@@ -1,11 +1,13 @@
 //! Draws the field from images that stay in GPU memory.
 
+use std::time::Instant;
+
 use bytemuck::{Pod, Zeroable};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use wgpu::BindingResource;
 
-use super::{Camera, Colour, Theme};
+use super::{Camera, Colour, Colours, Theme};
 use crate::{
     device::{DeviceError, Gpu, begin_drawing},
     engine::{Image, Viewport},
@@ -16,6 +18,8 @@ use crate::{
 const SHADES_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// What is left of a trail from one image to the next.
 const TRAIL_FADE: f32 = 0.86;
+/// In calm mode, the seconds in which a cell goes 63% of the way to its new state.
+const CALM_TIME: f32 = 0.35;
 /// Further off screen than any edge can show, in pixels.
 const FAR: f64 = 1e6;
 
@@ -24,6 +28,8 @@ pub struct Look {
     pub theme: Theme,
     pub grid_lines: bool,
     pub trails: bool,
+    /// While it runs, each cell shows its recent average, so that nothing flashes.
+    pub calm: bool,
 }
 
 /// `Shading` in shaders/shade.wgsl.
@@ -35,13 +41,15 @@ struct Shading {
     shift: u32,
     advanced: f32,
     fade: f32,
+    trails: f32,
+    blend: f32,
 }
 
 /// `Field` in shaders/field.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Field {
-    colours: [[f32; 4]; 8],
+    colours: [[f32; 4]; 9],
     world: [f32; 4],
     /// The cells, the envelope, the marks and the ghost: each one's corner, the size of its pixels, and
     /// whether it is there.
@@ -61,6 +69,7 @@ pub struct FieldRenderer {
     blank: wgpu::TextureView,
     /// With its generation.
     cells: Option<(Layer, BigUint)>,
+    shown_at: Instant,
     marks: [Option<Layer>; 2],
     ghost: Option<Layer>,
 }
@@ -68,6 +77,17 @@ pub struct FieldRenderer {
 struct Layer {
     shades: wgpu::TextureView,
     viewport: Viewport,
+}
+
+/// What an image takes from the one before.
+#[derive(Clone, Copy)]
+struct Past<'a> {
+    layer: &'a Layer,
+    /// Whether generations have passed since.
+    advanced: bool,
+    trails: bool,
+    /// How much of the new image replaces it.
+    blend: f32,
 }
 
 /// A full-screen pass and its uniform.
@@ -110,6 +130,22 @@ impl FieldRenderer {
             sampler: gpu.device.create_sampler(&sampler),
             blank: new_shades(gpu, [1, 1])?,
             cells: None,
+            shown_at: Instant::now(),
+            marks: [None, None],
+            ghost: None,
+        })
+    }
+
+    /// A second one, for another view. It shares the compiled shaders.
+    pub fn another(&self) -> Result<Self, DeviceError> {
+        Ok(Self {
+            gpu: self.gpu.clone(),
+            shade: Stage::with_pipeline::<Shading>(&self.gpu, self.shade.pipeline.clone())?,
+            field: Stage::with_pipeline::<Field>(&self.gpu, self.field.pipeline.clone())?,
+            sampler: self.sampler.clone(),
+            blank: self.blank.clone(),
+            cells: None,
+            shown_at: Instant::now(),
             marks: [None, None],
             ghost: None,
         })
@@ -130,10 +166,17 @@ impl FieldRenderer {
         let earlier = self.cells.as_ref().filter(|(layer, shown)| {
             // After a jump, the last image says nothing of where cells have just been.
             let follows = shown <= generation && (running || generation - shown <= BigUint::ONE);
-            look.trails && layer.viewport.shift == 0 && follows
+            layer.viewport.shift == image.viewport.shift && follows
         });
-        let layer =
-            self.shaded(image, earlier.map(|(layer, shown)| (layer, shown != generation)))?;
+        let seconds = std::mem::replace(&mut self.shown_at, Instant::now()).elapsed().as_secs_f32();
+        let is_calm = look.calm && running;
+        let past = earlier.map(|(layer, shown)| Past {
+            layer,
+            advanced: shown != generation,
+            trails: look.trails && !look.calm,
+            blend: if is_calm { 1.0 - (-seconds / CALM_TIME).exp() } else { 1.0 },
+        });
+        let layer = self.shaded(image, past)?;
         self.cells = Some((layer, generation.clone()));
         Ok(())
     }
@@ -157,22 +200,24 @@ impl FieldRenderer {
         self.ghost = None;
     }
 
-    /// `earlier` is what to take trails from, and whether generations have passed since.
-    fn shaded(&self, image: &Image, earlier: Option<(&Layer, bool)>) -> Result<Layer, DeviceError> {
+    fn shaded(&self, image: &Image, past: Option<Past<'_>>) -> Result<Layer, DeviceError> {
         let viewport = image.viewport.clone();
-        let offset = earlier.and_then(|(layer, _)| {
-            let Point { x, y } = &viewport.corner - &layer.viewport.corner;
+        let offset = past.and_then(|past| {
+            let Point { x, y } =
+                (&viewport.corner - &past.layer.viewport.corner).map(|n| n >> viewport.shift);
             Some([x.to_i16()?.into(), y.to_i16()?.into()])
         });
         let shading = Shading {
             offset: offset.unwrap_or([i32::MIN / 2; 2]),
             full: image.full,
             shift: viewport.shift,
-            advanced: earlier.is_some_and(|(_, advanced)| advanced).into(),
+            advanced: past.is_some_and(|past| past.advanced).into(),
+            trails: past.is_some_and(|past| past.trails).into(),
+            blend: past.map_or(1.0, |past| past.blend),
             fade: TRAIL_FADE,
         };
         let counts = image.texture(&self.gpu)?.create_view(&Default::default());
-        let inputs = [&counts, earlier.map_or(&self.blank, |(layer, _)| &layer.shades)];
+        let inputs = [&counts, past.map_or(&self.blank, |past| &past.layer.shades)];
         let painter =
             self.shade.painter(&self.gpu, &shading, inputs.map(BindingResource::TextureView));
 
@@ -202,8 +247,17 @@ impl FieldRenderer {
 
         let cell_size = camera.zoom().max(-20.0).exp2() as f32;
         let ten = BigInt::from(10);
-        let Theme { background, live, newborn, trail, grid: lines, envelope, mark, ghost } =
-            look.theme;
+        let Colours {
+            background,
+            live,
+            newborn,
+            trail,
+            grid: lines,
+            sparse,
+            envelope,
+            mark,
+            ghost,
+        } = look.theme.colours();
         let layers = [
             self.cells.as_ref().map(|(layer, _)| layer),
             self.marks[0].as_ref(),
@@ -220,7 +274,7 @@ impl FieldRenderer {
             ]
         };
         let field = Field {
-            colours: [background, live, newborn, trail, lines, envelope, mark, ghost]
+            colours: [background, live, newborn, trail, lines, sparse, envelope, mark, ghost]
                 .map(to_floats),
             world: [
                 edge(grid.x, start[0], -FAR),
@@ -275,6 +329,13 @@ impl Stage {
             multiview_mask: None,
             cache: None,
         });
+        Self::with_pipeline::<Uniform>(gpu, pipeline)
+    }
+
+    fn with_pipeline<Uniform>(
+        gpu: &Gpu,
+        pipeline: wgpu::RenderPipeline,
+    ) -> Result<Self, DeviceError> {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let size = size_of::<Uniform>().next_multiple_of(16);
         Ok(Self { pipeline, uniform: gpu.buffer("field", size, usage)? })

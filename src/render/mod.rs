@@ -6,4 +6,4 @@ mod theme;
 
 pub use camera::Camera;
 pub use field::{FieldPainter, FieldRenderer, Look};
-pub use theme::{Colour, Theme};
+pub use theme::{Colour, Colours, Theme};

@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 pub use circuit::{Circuit, Gate};
 pub use grid::{Axis, Grid};
 pub use notation::PRESETS;
-pub use table::{Counts, Neighbours, Table};
+pub use table::{Counts, Neighbours, Table, cell};
 
 /// No rule's name is longer: a MAP rule with a suffix has 98 characters, and Hensel notation 124.
 const MAX_LENGTH: usize = 200;

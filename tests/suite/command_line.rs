@@ -94,7 +94,7 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
     assert_fails(&call("run - --generations many", GLIDER), 2, "many");
     assert_fails(&call("run - --engine steam", GLIDER), 2, "steam");
     for misplaced in ["rnu gun.rle", "one.rle two.rle", "--engine cpu run gun.rle"] {
-        assert_fails(&call(misplaced, ""), 2, "`run` and `bench` come first");
+        assert_fails(&call(misplaced, ""), 2, "a command such as `run` comes first");
     }
 }
 
@@ -213,4 +213,22 @@ fn a_file_with_extra_states_is_not_overwritten() {
     }
     std::fs::write(&path, "x = 2, y = 1, rule = LifeHistory\n2A!").unwrap();
     assert_eq!(answer(&format!("run {path} -o {path}"), "")["population"], 2);
+}
+
+#[test]
+fn identify_gives_the_fields_that_apply() {
+    let gun = answer("identify gosper-glider-gun", "");
+    assert_eq!(
+        (&gun["kind"], &gun["period"], &gun["stream_period"], &gun["dx"]),
+        (&json!("gun"), &json!(30), &json!(30), &json!(0))
+    );
+    let ending = answer("identify -", "ob2o$3o$bo!");
+    assert_eq!(
+        (&ending["lifespan"], &ending["final_population"], ending.get("period")),
+        (&json!(148), &json!(28), None)
+    );
+    assert_eq!(ending["census"], json!({ "Block": 3, "Glider": 2, "Ship": 1 }));
+    assert_eq!(answer("identify lidka --seconds 0", "")["kind"], "unknown");
+    assert_fails(&call("identify pulsar --period 4", ""), 1, "does not recur after 4 generations");
+    assert_fails(&call("identify pulsar --period 0", ""), 2, "a period is from 1");
 }

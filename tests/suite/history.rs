@@ -324,7 +324,7 @@ fn an_edit_that_waits_for_a_jump_is_dropped_if_that_is_stopped() {
     let mut editor =
         Editor::new(&Machine::default(), Choice::Pinned(Kind::Cpu), None, || {}).unwrap();
     editor.look_at(Viewport { corner: Point::default(), shift: 0, width: 8, height: 8 });
-    editor.open(Input::GosperGun, Default::default());
+    editor.open(Input::welcome(), Default::default());
     editor.forward(u32::MAX);
     editor.edit(Edit::Clear(Rect::new(Point::default(), 99, 99)));
     editor.stop();

@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui) -> Answer {
                     else {
                         return;
                     };
-                    ui.label(RichText::new(*title).color(style::ACCENT));
+                    ui.label(RichText::new(*title).color(style::of(ui).accent));
                     for (name, keys) in rows {
                         egui::Sides::new().spacing(4.0).show(
                             ui,

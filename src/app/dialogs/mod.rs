@@ -25,13 +25,14 @@ pub enum Dialog {
     Soup,
     OpenPath(String),
     SavePath(String),
+    FolderPath(String),
     Rule(RuleForm),
     /// A zip file, how to open it, and its patterns.
     Member((Input, Options, Vec<String>), Picker),
     Recent(Vec<Earlier>, Picker),
     Palette(Picker),
-    /// Pasted text, and what it holds.
-    OtherRule(String, Box<Clip>),
+    /// What was to be pasted, and what it holds.
+    OtherRule(Input, Box<Clip>),
     Unsaved,
     Keys,
 }
@@ -70,11 +71,12 @@ impl App {
                 Dialog::Soup => self.ask_for_soup(ui),
                 Dialog::OpenPath(text) => self.ask_what_to_open(ui, text),
                 Dialog::SavePath(text) => self.ask_where_to_save(ui, text),
+                Dialog::FolderPath(text) => self.ask_for_folder(ui, text),
                 Dialog::Rule(form) => self.ask_for_rule(ui, form),
                 Dialog::Member(zip, picker) => self.ask_for_member(ui, zip, picker),
                 Dialog::Recent(earlier, picker) => self.ask_for_recent(ui, earlier, picker),
                 Dialog::Palette(picker) => self.ask_for_command(ui, picker),
-                Dialog::OtherRule(text, clip) => self.ask_about_other_rule(ui, text, clip),
+                Dialog::OtherRule(input, clip) => self.ask_about_other_rule(ui, input, clip),
                 Dialog::Unsaved => self.ask_about_unsaved_work(ui),
                 Dialog::Keys => keys::show(ui),
             }
@@ -136,7 +138,7 @@ impl App {
         answer
     }
 
-    fn ask_about_other_rule(&mut self, ui: &mut Ui, text: &str, clip: &Clip) -> Answer {
+    fn ask_about_other_rule(&mut self, ui: &mut Ui, input: &Input, clip: &Clip) -> Answer {
         let [theirs, ours] =
             [clip.rule.unwrap_or_default(), self.editor.rule()].map(|rule| match rule.name() {
                 Some(name) => format!("{name} ({})", rule.transitions()),
@@ -152,7 +154,7 @@ impl App {
             self.float(clip.clone());
             return Answer::Accepted;
         } else if answer == Answer::Accepted {
-            self.depart(Departure::open(Input::Text(text.to_owned())));
+            self.depart(Departure::open(input.clone()));
         }
         answer
     }
@@ -169,6 +171,16 @@ impl App {
         answer
     }
 
+    fn ask_for_folder(&mut self, ui: &mut Ui, text: &mut String) -> Answer {
+        ui.heading("Add a folder of patterns");
+        let path = path_field(ui, text);
+        let answer = buttons(ui, "Add", !text.trim().is_empty());
+        if answer == Answer::Accepted {
+            self.add_folder(ui, path);
+        }
+        answer
+    }
+
     fn ask_where_to_save(&mut self, ui: &mut Ui, text: &mut String) -> Answer {
         ui.heading("Save as");
         let mut path = path_field(ui, text);
@@ -176,10 +188,11 @@ impl App {
             path.set_extension("rle");
         }
         let (note, colour) = match path.exists() {
-            true => ("This file exists, and will be replaced.".to_owned(), style::WARNING),
-            false => {
-                (std::path::absolute(&path).unwrap_or_default().display().to_string(), style::FAINT)
-            }
+            true => ("This file exists, and will be replaced.".to_owned(), style::of(ui).warning),
+            false => (
+                std::path::absolute(&path).unwrap_or_default().display().to_string(),
+                style::of(ui).faint,
+            ),
         };
         ui.label(RichText::new(note).color(colour));
         let answer =
@@ -242,8 +255,9 @@ fn buttons(ui: &mut Ui, accept: &str, enabled: bool) -> Answer {
 fn buttons_with(ui: &mut Ui, accept: &str, enabled: bool, more: impl FnOnce(&mut Ui)) -> Answer {
     ui.add_space(4.0);
     let row = |ui: &mut Ui| {
-        let accepted =
-            ui.add_enabled(enabled, egui::Button::new(accept).fill(style::SELECTED)).clicked();
+        let accepted = ui
+            .add_enabled(enabled, egui::Button::new(accept).fill(style::of(ui).selected))
+            .clicked();
         let cancelled = ui.button("Cancel").clicked();
         more(ui);
         let on_button =

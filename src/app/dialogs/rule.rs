@@ -59,16 +59,16 @@ impl RuleForm {
             .find(|(name, ..)| Some(*name) == rule.name())
             .map_or("", |(.., about)| about);
         let (note, colour) = match &parsed {
-            Err(error) => (sentence(&error.to_string()), style::ERROR),
+            Err(error) => (sentence(&error.to_string()), style::of(ui).error),
             Ok(_) if cuts => (
                 "The pattern is larger than this grid, and will be cut to fit.".into(),
-                style::WARNING,
+                style::of(ui).warning,
             ),
             Ok(_) if rule.table.lives(0) => (
                 "Empty space comes alive, so the cells shown are those that differ from it.".into(),
-                style::FAINT,
+                style::of(ui).faint,
             ),
-            Ok(_) => (about.to_owned(), style::FAINT),
+            Ok(_) => (about.to_owned(), style::of(ui).faint),
         };
         ui.label(RichText::new(note).color(colour));
         parsed.is_ok().then_some((rule, cuts))

@@ -82,7 +82,7 @@ impl App {
     pub(super) fn show_ghost(&mut self, painter: &Painter) {
         use Command::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom, StepSelection};
         let Some(Ghost { clip, is_paste, .. }) = &self.field.ghost else { return };
-        let outline = (1.0, style::colour(self.look().theme.ghost).gamma_multiply(0.7));
+        let outline = (1.0, style::colour(self.settings.theme.colours().ghost).gamma_multiply(0.7));
         painter.rect_stroke(
             self.field.rect_of(&self.view.camera, &clip.frame),
             0.0,
@@ -95,15 +95,20 @@ impl App {
         let name: String = clip.notes.name.as_deref().unwrap_or("Paste").chars().take(24).collect();
         let summary = format!("{name}  ·  {} alive", brief(clip.cells.population(), 15));
         // Beside the paste, the buttons would run from the pointer.
-        self.floating_bar(
+        let bar = self.floating_bar(
             painter.ctx(),
             "paste",
             self.field.rect.center_top() + vec2(0.0, 10.0),
             &summary,
             |app, ui| {
-                for command in
-                    [FlipLeftRight, FlipTopBottom, Anticlockwise, Clockwise, StepSelection]
-                {
+                for command in [
+                    FlipLeftRight,
+                    FlipTopBottom,
+                    Anticlockwise,
+                    Clockwise,
+                    StepSelection,
+                    Command::Identify,
+                ] {
                     app.icon_button(ui, command);
                 }
                 ui.separator();
@@ -123,5 +128,14 @@ impl App {
                 app.icon_button(ui, Command::Cancel);
             },
         );
+        if let Some(outcome) = self.field.preview.text() {
+            self.caption(
+                painter.ctx(),
+                "outcome",
+                egui::Align2::CENTER_TOP,
+                bar.center_bottom() + vec2(0.0, 6.0),
+                &outcome,
+            );
+        }
     }
 }

@@ -1,15 +1,20 @@
 //! The field: what is drawn there, and what the pointer does on it.
 
+mod bearings;
 mod ghost;
+mod insight;
 mod pen;
+mod preview;
 mod selection;
 
 use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Sense, Vec2, emath::GuiRounding, vec2};
 
 pub use ghost::Ghost;
+pub use insight::EXPLAIN_SIZE;
 
 use super::App;
 use crate::{
+    editor::Sight,
     pattern::{Point, Rect},
     render::{Camera, FieldPainter},
 };
@@ -42,6 +47,10 @@ pub struct Field {
     /// In the camera's pixels, while it is over the field.
     pub pointer: Option<[f64; 2]>,
     pub ghost: Option<Ghost>,
+    pub insight: insight::Insight,
+    pub preview: preview::Preview,
+    minimap: bearings::Minimap,
+    is_steering_by_map: bool,
     rect: egui::Rect,
     pixels_per_point: f32,
     gesture: Option<Gesture>,
@@ -55,6 +64,10 @@ impl Default for Field {
             tool,
             pointer,
             ghost,
+            insight: Default::default(),
+            preview: Default::default(),
+            minimap: Default::default(),
+            is_steering_by_map: false,
             rect: egui::Rect::ZERO,
             pixels_per_point: 1.0,
             gesture,
@@ -93,7 +106,8 @@ impl App {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Field"));
         (self.field.rect, self.field.pixels_per_point) = (rect, ui.pixels_per_point());
         self.field.pointer = response.hover_pos().map(|position| self.field.pixel_at(position));
-        self.view.camera.size = self.field.pixels(rect.size()).map(|pixels| pixels.max(1.0));
+        let size = self.field.pixels(rect.size()).map(|pixels| pixels.max(1.0));
+        self.view.resize(size, self.editor.status().extent.bounds.as_ref());
 
         self.follow_pointer(ui, &response);
         self.steer(ui, &response);
@@ -101,8 +115,10 @@ impl App {
         if self.view.animate(seconds, self.editor.status().extent.bounds.as_ref()) {
             ui.ctx().request_repaint();
         }
-        self.editor.look_at(self.view.camera.viewport());
+        let (overview, drift) = (self.aim_minimap(), self.view.following().cloned());
+        self.editor.look_at(Sight { viewport: self.view.camera.viewport(), drift, overview });
         self.update_ghost();
+        self.update_preview(ui);
 
         let origin = self.field.pixels(rect.min.to_vec2());
         let cells =
@@ -110,6 +126,12 @@ impl App {
         let painter = ui.painter_at(rect);
         painter.add(egui_wgpu::Callback::new_paint_callback(rect, Cells(cells)));
         self.draw_pen(&painter);
+        self.show_insight(&painter);
+        self.draw_outcome(&painter);
+        if self.settings.scale_bar {
+            self.draw_scale_bar(&painter);
+        }
+        self.show_minimap(ui);
         self.show_selection(&painter);
         self.show_ghost(&painter);
         self.point_to_pattern(&painter);
@@ -130,7 +152,7 @@ impl App {
                 egui::Align2::CENTER_CENTER,
                 text,
                 font,
-                super::style::FAINT,
+                super::style::of(painter.ctx()).faint,
             );
         }
     }
@@ -256,31 +278,35 @@ impl App {
         top_centre: Pos2,
         summary: &str,
         contents: impl FnOnce(&mut Self, &mut egui::Ui),
-    ) {
+    ) -> egui::Rect {
         let area = egui::Area::new(egui::Id::unique(name))
             .pivot(egui::Align2::CENTER_TOP)
             .fixed_pos(top_centre);
-        area.constrain_to(self.field.rect.shrink(6.0)).show(ctx, |ui| {
-            egui::Frame::popup(ui.style()).inner_margin(3).corner_radius(8).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                let row = egui::Layout::left_to_right(egui::Align::Center);
-                let summary = egui::Label::new(
-                    egui::RichText::new(format!("  {summary}  ")).color(super::style::FAINT),
-                )
-                .extend();
-                // In a narrow field the summary has a line of its own.
-                let summary = if self.field.rect.width() < 640.0 {
-                    ui.add(summary);
-                    None
-                } else {
-                    Some(summary)
-                };
-                ui.allocate_ui_with_layout(vec2(0.0, 32.0), row, |ui| {
-                    summary.map(|summary| ui.add(summary));
-                    contents(self, ui);
+        area.constrain_to(self.field.rect.shrink(6.0))
+            .show(ctx, |ui| {
+                egui::Frame::popup(ui.style()).inner_margin(3).corner_radius(8).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    let row = egui::Layout::left_to_right(egui::Align::Center);
+                    let summary = egui::Label::new(
+                        egui::RichText::new(format!("  {summary}  "))
+                            .color(super::style::of(ui).faint),
+                    )
+                    .extend();
+                    // In a narrow field the summary has a line of its own.
+                    let summary = if self.field.rect.width() < 640.0 {
+                        ui.add(summary);
+                        None
+                    } else {
+                        Some(summary)
+                    };
+                    ui.allocate_ui_with_layout(vec2(0.0, 32.0), row, |ui| {
+                        summary.map(|summary| ui.add(summary));
+                        contents(self, ui);
+                    });
                 });
-            });
-        });
+            })
+            .response
+            .rect
     }
 }
 

@@ -71,7 +71,7 @@ impl App {
 
     /// Strokes that the simulation has yet to show, the line being ruled, and the brush.
     pub(super) fn draw_pen(&self, painter: &Painter) {
-        let theme = self.look().theme;
+        let theme = self.settings.theme.colours();
         for stroke in self.editor.strokes_in_flight() {
             let colour = if stroke.brush.ink == Ink::Alive { theme.live } else { theme.background };
             self.draw_stroke(painter, stroke, style::colour(colour));
@@ -90,7 +90,11 @@ impl App {
             _ => None,
         };
         if let Some(stroke) = preview {
-            let colour = if stroke.brush.ink == Ink::Alive { style::ACCENT } else { style::ERROR };
+            let colour = if stroke.brush.ink == Ink::Alive {
+                style::of(painter.ctx()).accent
+            } else {
+                style::of(painter.ctx()).error
+            };
             self.draw_stroke(painter, &stroke, colour.gamma_multiply(0.2));
             if let [(0, span)] = &stroke.spans[..]
                 && *span == (0..1)

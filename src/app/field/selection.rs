@@ -129,15 +129,15 @@ impl App {
         painter.rect(
             rect,
             0.0,
-            style::ACCENT.gamma_multiply(0.09),
-            (1.0, style::ACCENT),
+            style::of(painter.ctx()).accent.gamma_multiply(0.09),
+            (1.0, style::of(painter.ctx()).accent),
             egui::StrokeKind::Outside,
         );
         for corner in [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()] {
             painter.rect_filled(
                 egui::Rect::from_center_size(corner, vec2(5.0, 5.0)),
                 1.0,
-                style::ACCENT,
+                style::of(painter.ctx()).accent,
             );
         }
         if self.field.ghost.is_some() || !rect.intersects(self.field.rect) {
@@ -174,6 +174,7 @@ impl App {
                         Anticlockwise,
                         Clockwise,
                         StepSelection,
+                        Command::Identify,
                         Shrink,
                         Copy,
                         Clear,

@@ -1,16 +1,10 @@
 //! The benchmark, run in the background and shown as bars.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-    mpsc::{Receiver, TryRecvError, channel},
-};
-
 use egui::{RichText, Ui};
 
 use crate::{
     analysis::benchmark::{self, BenchmarkError, Measurement},
-    app::{App, style},
+    app::{App, job::Job, style},
     engine::{Choice, Machine},
     numbers::{grouped, metric},
 };
@@ -21,68 +15,47 @@ type Outcome = (String, Result<Measurement, String>);
 #[derive(Default)]
 pub struct BenchmarkPanel {
     outcomes: Vec<Outcome>,
-    run: Option<Run>,
-}
-
-struct Run {
-    outcomes: Receiver<Outcome>,
-    jobs: usize,
-    cancel: Arc<AtomicBool>,
+    run: Option<Job<Outcome>>,
+    /// How many outcomes the run will give.
+    total: usize,
 }
 
 impl BenchmarkPanel {
     pub fn cancel(&mut self) {
-        if let Some(run) = self.run.take() {
-            run.cancel.store(true, Ordering::Relaxed);
-        }
+        self.run = None;
     }
 
     fn start(&mut self, machine: &Machine, ctx: &egui::Context) {
-        let jobs = benchmark::standard_jobs(machine, Choice::Auto);
-        let (sender, outcomes) = channel();
-        let cancel = Arc::new(AtomicBool::new(false));
-        self.outcomes.clear();
-        self.run = Some(Run { outcomes, jobs: jobs.len(), cancel: cancel.clone() });
-        let (machine, ctx) = (machine.clone(), ctx.clone());
-        std::thread::spawn(move || {
+        let (jobs, machine) = (benchmark::standard_jobs(machine, Choice::Auto), machine.clone());
+        (self.outcomes, self.total) = (Vec::new(), jobs.len());
+        self.run = Some(Job::start(ctx, move |reporter| {
             for (engine, workload) in jobs {
-                let result = benchmark::measure(&machine, engine, &workload, &cancel);
+                let result = benchmark::measure(&machine, engine, &workload, &reporter.cancelled);
                 if matches!(result, Err(BenchmarkError::Cancelled)) {
                     break;
                 }
-                let result = result.map_err(|error| format!("{}: {error}", engine.title()));
-                _ = sender.send((workload.name, result));
-                ctx.request_repaint();
+                reporter.send((
+                    workload.name,
+                    result.map_err(|error| format!("{}: {error}", engine.title())),
+                ));
             }
-            drop(sender);
-            ctx.request_repaint();
-        });
-    }
-
-    fn collect(&mut self) {
-        while let Some(run) = &self.run {
-            match run.outcomes.try_recv() {
-                Ok(outcome) => self.outcomes.push(outcome),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.run = None,
-            }
-        }
+        }));
     }
 }
 
 impl App {
     pub(super) fn show_benchmark(&mut self, ui: &mut Ui) {
         let panel = &mut self.benchmark;
-        panel.collect();
+        panel.outcomes.extend(Job::collect(&mut panel.run));
         ui.heading("Benchmark");
         ui.weak("Random soups, for 1000 generations. Each figure is the median of several runs, and each run's population is checked.");
         ui.horizontal(|ui| match &panel.run {
             // A spinner would take frames, and so time, from what is being measured.
-            Some(run) => {
+            Some(_) => {
                 let progress = format!(
                     "Measuring {} of {}…",
-                    (panel.outcomes.len() + 1).min(run.jobs),
-                    run.jobs
+                    (panel.outcomes.len() + 1).min(panel.total),
+                    panel.total
                 );
                 if ui.button("Stop").clicked() {
                     panel.cancel();
@@ -90,7 +63,7 @@ impl App {
                 ui.label(progress);
             }
             None => {
-                if ui.add(egui::Button::new("Start").fill(style::SELECTED)).clicked() {
+                if ui.add(egui::Button::new("Start").fill(style::of(ui).selected)).clicked() {
                     self.editor.stop();
                     panel.start(&self.machine, ui.ctx());
                 }
@@ -102,7 +75,8 @@ impl App {
             results().map(|result| (result.engine, &result.hardware)).collect();
         engines.dedup_by_key(|(engine, _)| *engine);
         for (engine, hardware) in engines {
-            let colour = if hardware.software { style::WARNING } else { style::FAINT };
+            let colour =
+                if hardware.software { style::of(ui).warning } else { style::of(ui).faint };
             ui.label(
                 RichText::new(format!("{}: {hardware}", engine.title())).small().color(colour),
             );
@@ -149,11 +123,11 @@ fn show_workload<'a>(
                     .desired_height(22.0);
                 ui.add(bar.text(RichText::new(text).small()));
             }
-            Err(error) => _ = ui.colored_label(style::ERROR, error),
+            Err(error) => _ = ui.colored_label(style::of(ui).error, error),
         }
     }
     if let Some(result) = measured.into_iter().next() {
         let checked = format!("Checked: {} cells", grouped(&result.population));
-        ui.label(RichText::new(checked).small().color(style::FAINT));
+        ui.label(RichText::new(checked).small().color(style::of(ui).faint));
     }
 }

@@ -2,7 +2,11 @@
 
 use egui::{Label, TextEdit, Ui};
 
-use crate::{app::App, numbers::brief, pattern::Notes};
+use crate::{
+    app::{App, notice::sentence},
+    numbers::brief,
+    pattern::Notes,
+};
 
 /// Laying out more than this would slow every frame.
 const MAX_COMMENT_BYTES: usize = 100_000;
@@ -14,32 +18,42 @@ pub struct NotesDraft {
     editing: bool,
 }
 
+pub fn facts(ui: &mut Ui, name: &str, rows: Vec<(&str, String)>) {
+    let widest = ui.available_width() - 100.0;
+    egui::Grid::new(name).spacing([12.0, 4.0]).min_col_width(76.0).max_col_width(widest).show(
+        ui,
+        |ui| {
+            for (title, value) in rows {
+                ui.weak(sentence(title));
+                ui.add(Label::new(value).selectable(true).wrap());
+                ui.end_row();
+            }
+        },
+    );
+}
+
 impl App {
     pub(super) fn show_inspector(&mut self, ui: &mut Ui) {
+        ui.heading("Inspect");
+        self.show_identity(ui);
+        ui.separator();
         let status = self.editor.status();
-        let mut facts = vec![
+        let mut rows = vec![
             ("Rule", self.editor.rule().to_string()),
             ("Generation", brief(&status.generation, 27)),
             ("Population", brief(&status.extent.population, 27)),
         ];
         if let Some(rect) = &status.extent.bounds {
-            facts.push((
+            rows.push((
                 "Size",
                 format!("{} × {}", brief(&rect.width, 13), brief(&rect.height, 13)),
             ));
-            facts.push((
+            rows.push((
                 "Top left",
                 format!("x {}   y {}", brief(&rect.corner.x, 12), brief(&rect.corner.y, 12)),
             ));
         }
-        ui.heading("Pattern");
-        egui::Grid::new("facts").spacing([16.0, 6.0]).max_col_width(210.0).show(ui, |ui| {
-            for (name, value) in facts {
-                ui.weak(name);
-                ui.add(Label::new(value).selectable(true).wrap());
-                ui.end_row();
-            }
-        });
+        facts(ui, "facts", rows);
         ui.separator();
         self.edit_notes(ui);
     }

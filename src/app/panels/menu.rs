@@ -26,7 +26,6 @@ impl App {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.command_button(ui, Command::Benchmark, String::new());
-                self.command_button(ui, Command::Inspect, String::new());
                 ui.separator();
                 self.show_rule(ui);
                 ui.add_space(12.0);

@@ -1,7 +1,11 @@
 //! The bars and panels round the field.
 
+mod atlas;
 mod benchmark;
+mod identity;
 mod inspect;
+mod library;
+mod look;
 mod menu;
 mod status;
 mod timeline;
@@ -11,6 +15,7 @@ use egui::{Frame, Margin, Panel, Ui};
 
 pub use benchmark::BenchmarkPanel;
 pub use inspect::NotesDraft;
+pub use library::LibraryPanel;
 pub use status::FrameRate;
 pub use transport::GenerationField;
 
@@ -18,7 +23,8 @@ use super::{App, Side, commands::Command, settings::MAX_BRUSH, style};
 
 impl App {
     pub(super) fn show_panels(&mut self, ui: &mut Ui) {
-        let frame = |x, y| Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, y));
+        let fill = style::of(ui).panel;
+        let frame = |x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
         Panel::top("menu").frame(frame(8, 5)).show(ui, |ui| self.show_menu_bar(ui));
         Panel::bottom("status").frame(frame(12, 3)).show(ui, |ui| self.show_status(ui));
         Panel::bottom("transport").frame(frame(6, 6)).show(ui, |ui| self.show_transport(ui));
@@ -27,17 +33,30 @@ impl App {
             .resizable(false)
             .exact_size(45.0)
             .show(ui, |ui| self.show_tools(ui));
-        if let Some(side) = self.side {
-            Panel::right("side").frame(frame(14, 12)).resizable(false).exact_size(330.0).show(
-                ui,
-                |ui| {
-                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match side {
-                        Side::Inspect => self.show_inspector(ui),
-                        Side::Benchmark => self.show_benchmark(ui),
-                    });
-                },
-            );
-        }
+        Panel::right("tabs").frame(frame(4, 8)).resizable(false).exact_size(59.0).show(ui, |ui| {
+            for command in [Command::Library, Command::Inspect, Command::Atlas, Command::Look] {
+                self.button_of_size(ui, command, egui::vec2(50.0, 50.0));
+            }
+        });
+        let Some(side) = self.side else { return };
+        let width = (ui.available_width() * 0.42).clamp(290.0, 330.0);
+        Panel::right("side").frame(frame(12, 12)).resizable(false).exact_size(width).show(
+            ui,
+            |ui| {
+                let show = match side {
+                    // Its list scrolls by itself.
+                    Side::Library => return self.show_library(ui),
+                    Side::Inspect => Self::show_inspector,
+                    Side::Atlas => Self::show_atlas,
+                    Side::Look => Self::show_look,
+                    Side::Benchmark => Self::show_benchmark,
+                };
+                egui::ScrollArea::vertical()
+                    .id_salt(side as u8)
+                    .auto_shrink(false)
+                    .show(ui, |ui| show(self, ui));
+            },
+        );
     }
 
     fn show_tools(&mut self, ui: &mut Ui) {

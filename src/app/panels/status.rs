@@ -56,7 +56,7 @@ impl App {
                 for (unit, value, width) in
                     [("fps", frames.to_string(), 4), ("gen/s", metric(status.rate), 8)]
                 {
-                    ui.label(RichText::new(unit).small().color(style::FAINT));
+                    ui.label(RichText::new(unit).small().color(style::of(ui).faint));
                     ui.monospace(format!("{:>width$}", moving(value)));
                 }
                 if let Some(engine) = status.engine
@@ -67,7 +67,7 @@ impl App {
                     let text =
                         format!("{pinned}{}{software}  ·  {}", engine.title(), hardware.name);
                     ui.add(
-                        egui::Label::new(RichText::new(text).small().color(style::FAINT))
+                        egui::Label::new(RichText::new(text).small().color(style::of(ui).faint))
                             .truncate(),
                     );
                 }
@@ -77,7 +77,7 @@ impl App {
 }
 
 fn figure(ui: &mut Ui, name: &str, value: &str, width: usize) {
-    ui.label(RichText::new(name).small().color(style::FAINT));
+    ui.label(RichText::new(name).small().color(style::of(ui).faint));
     ui.monospace(format!("{value:width$}"));
 }
 

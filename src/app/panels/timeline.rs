@@ -25,29 +25,31 @@ impl App {
         let points: Vec<_> = timeline.populations.iter().map(point).collect();
         let mut area = egui::Mesh::default();
         for (index, point) in (0..).zip(&points) {
-            area.colored_vertex(*point, style::SELECTED.gamma_multiply(0.7));
+            area.colored_vertex(*point, style::of(ui).selected.gamma_multiply(0.7));
             area.colored_vertex(
                 pos2(point.x, outer.bottom()),
-                style::SELECTED.gamma_multiply(0.25),
+                style::of(ui).selected.gamma_multiply(0.25),
             );
             if index > 0 {
                 area.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
                 area.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
             }
         }
-        painter
-            .extend([area.into(), Shape::line(points, (1.0, style::ACCENT.gamma_multiply(0.8)))]);
+        painter.extend([
+            area.into(),
+            Shape::line(points, (1.0, style::of(ui).accent.gamma_multiply(0.8))),
+        ]);
         for &place in timeline.edits.iter().filter(|&&place| place > 0.0) {
             painter.vline(
                 x_of(place),
                 outer.bottom() - 6.0..=outer.bottom(),
-                (2.0, style::WARNING),
+                (2.0, style::of(ui).warning),
             );
         }
         painter.vline(
             x_of(timeline.place_of(&status.generation) as f32),
             outer.y_range(),
-            (2.0, style::TEXT),
+            (2.0, style::of(ui).text),
         );
 
         let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else {

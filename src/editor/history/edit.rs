@@ -86,6 +86,19 @@ impl Present {
         Ok(Document { generation, marks, ..Document::new(self.engine.pattern()?, self.rule) })
     }
 
+    /// The cells in `rects`, or else all of them.
+    pub fn excerpt(&mut self, rects: Option<&[Rect]>) -> Result<Document, EngineError> {
+        let Some(rects) = rects else { return self.document() };
+        let add = |all: Pattern, rect| {
+            self.engine.pattern_in(rect).map(|part| all.painted(&part, Ink::Alive))
+        };
+        let cells = rects.iter().try_fold(Pattern::default(), add)?;
+        Ok(Document {
+            generation: self.engine.generation().clone(),
+            ..Document::new(cells, self.rule)
+        })
+    }
+
     /// If it fails, nothing has changed. Gives the bounds of the cells that a `Step` left.
     pub fn apply(&mut self, edit: &Edit) -> Result<Option<Rect>, EngineError> {
         let engine = &mut *self.engine;

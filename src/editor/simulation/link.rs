@@ -7,14 +7,17 @@ use std::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, Sender},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crate::{
-    editor::messages::{Event, Message, Request, Status, Update},
+    editor::messages::{Event, Message, Request, Sight, Status, Update},
     engine::{EngineError, Scene, Viewport, draw_pattern},
     pattern::{Marks, Rect},
 };
+
+/// While the cells move, the overview is drawn no more often than this.
+const OVERVIEW_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Sends events, and makes the window read them.
 #[derive(Clone)]
@@ -41,15 +44,19 @@ pub struct Link {
     requests: VecDeque<Request>,
     /// A replay or a few steps are under way, and some requests wait for them.
     pub awaiting_arrival: bool,
-    viewport: Option<Viewport>,
+    sight: Option<Sight>,
     pub selection: Option<Rect>,
+    pub watched: Vec<Rect>,
     /// The window has yet to use the last frame, so drawing another would be wasted.
     frame_pending: bool,
     view_moved: bool,
+    /// The selection, or what is watched.
     pub selection_moved: bool,
     marks: Marks,
     /// The viewport that the window has the marks for.
     marks_drawn: Option<Viewport>,
+    /// Where and when the last overview was drawn.
+    overview_drawn: Option<(Viewport, Instant)>,
     pub closed: bool,
 }
 
@@ -60,7 +67,9 @@ impl Link {
             outbox,
             requests: VecDeque::new(),
             awaiting_arrival: false,
-            viewport: None,
+            sight: None,
+            watched: Vec::new(),
+            overview_drawn: None,
             selection: None,
             frame_pending: false,
             view_moved: false,
@@ -78,9 +87,19 @@ impl Link {
         }
         loop {
             match self.inbox.recv_timeout(std::mem::take(&mut patience)) {
-                Ok(Message::Look(viewport)) => {
-                    (self.viewport, self.view_moved) = (Some(viewport), true)
+                Ok(Message::Look(sight)) => {
+                    // Keeping up with a ship asks for what has been drawn already.
+                    let is_same = |old: &Sight| {
+                        sight
+                            .drift
+                            .as_ref()
+                            .is_some_and(|(now, _)| old.viewport_at(now) == sight.viewport)
+                            && old.overview == sight.overview
+                    };
+                    self.view_moved |= !self.sight.as_ref().is_some_and(is_same);
+                    self.sight = Some(sight);
                 }
+                Ok(Message::Watch(rects)) => (self.watched, self.selection_moved) = (rects, true),
                 Ok(Message::Select(rect)) => (self.selection, self.selection_moved) = (rect, true),
                 Ok(Message::FrameTaken) => self.frame_pending = false,
                 Ok(Message::Request(request)) => self.requests.push_back(request),
@@ -119,7 +138,7 @@ impl Link {
 
     /// Whether to draw now, given whether the cells have changed since the last frame.
     pub fn wants_frame(&self, changed: bool) -> bool {
-        (changed || self.view_moved) && !self.frame_pending && self.viewport.is_some()
+        (changed || self.view_moved) && !self.frame_pending && self.sight.is_some()
     }
 
     pub fn send_frame(
@@ -128,8 +147,9 @@ impl Link {
         status: &Status,
     ) -> Result<(), EngineError> {
         self.view_moved = false;
-        let Some(viewport) = &self.viewport else { return Ok(()) };
-        let image = scene.draw(viewport)?;
+        let Some(sight) = &self.sight else { return Ok(()) };
+        let viewport = &sight.viewport_at(scene.generation());
+        let (image, is_moving) = (scene.draw(viewport)?, status.rate > 0.0);
         let status = Status { generation: scene.generation().clone(), ..status.clone() };
         let mut events = vec![Event::Status(status.into()), Update::Frame(image).into()];
         if self.marks_drawn.replace(viewport.clone()).as_ref() != Some(viewport) {
@@ -140,6 +160,17 @@ impl Link {
                 )
             };
             events.push(Update::Marks((!self.marks.is_empty()).then(draw)).into());
+        }
+        let is_fresh = |overview: &Viewport| {
+            let drawn = self.overview_drawn.as_ref();
+            is_moving
+                && drawn.is_some_and(|(old, when)| {
+                    old == overview && when.elapsed() < OVERVIEW_INTERVAL
+                })
+        };
+        if let Some(overview) = sight.overview.as_ref().filter(|overview| !is_fresh(overview)) {
+            events.push(Update::Overview(scene.draw(overview)?).into());
+            self.overview_drawn = Some((overview.clone(), Instant::now()));
         }
         self.frame_pending = true;
         self.outbox.send_together(events);

@@ -6,6 +6,7 @@ mod requests;
 
 use std::{
     path::PathBuf,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -14,7 +15,7 @@ pub use link::{Link, Outbox};
 use super::{
     history::{Position, Undo, Work},
     keeper::{Keeper, Keepsake},
-    messages::{Event, Status, Update},
+    messages::{Event, Revision, Status, Update},
     speed::Speedometer,
 };
 use crate::{engine::EngineError, format::WriteError, numbers::brief, pattern::Pattern};
@@ -151,6 +152,7 @@ impl Simulation {
         let (position, present) = (self.position(), &self.work.present);
         self.link.set_marks(&present.marks);
         self.status = Status {
+            revision: Revision(self.work.story_so_far().clone()),
             rule: present.rule,
             has_marks: !present.marks.is_empty(),
             choice: present.choice,
@@ -182,6 +184,11 @@ impl Simulation {
         if std::mem::take(&mut self.link.selection_moved) || self.changed {
             let count = |rect| self.work.present.engine.population_in(rect);
             self.status.selected = self.link.selection.as_ref().map(count).transpose()?;
+            let rects = Some(self.link.watched.clone()).filter(|rects| !rects.is_empty());
+            let read = |rects: Vec<_>| {
+                self.work.present.excerpt(Some(&rects)).map(|cells| Arc::new((rects, cells)))
+            };
+            self.status.watched = rects.map(read).transpose()?;
         }
         if std::mem::take(&mut self.changed) {
             self.status.extent = self.work.present.engine.extent()?;

@@ -12,7 +12,7 @@ use crate::{
         clip::stepped_alone,
         history::{Edit, Origin, Position, Step, can_fill},
         keeper::{Keeper, Keepsake},
-        messages::{Event, Request, Update},
+        messages::{Event, Request, Revision, Sample, Update},
         speed::Metronome,
     },
     engine::EngineError,
@@ -108,7 +108,15 @@ impl Simulation {
                 let next = stepped_alone(&present.machine, &cells, present.rule, &BigUint::ZERO)?;
                 self.link.outbox.send(Update::Stepped(Box::new([cells, next])));
             }
-            Request::Read(text) => self.read(text)?,
+            Request::Read(input) => self.read(input)?,
+            Request::Sample(purpose, rect) => {
+                let document =
+                    self.work.present.excerpt(rect.as_ref().map(std::slice::from_ref))?;
+                let revision = Revision(self.work.story_so_far().clone());
+                self.link
+                    .outbox
+                    .send(Update::Sampled(purpose, Sample { document, revision, rect }.into()));
+            }
         }
         Ok(())
     }
@@ -224,14 +232,14 @@ impl Simulation {
         Ok(())
     }
 
-    fn read(&mut self, text: String) -> anyhow::Result<()> {
-        let Loaded { document, warnings, names_rule } =
-            Input::Text(text.clone()).load(&Options::default())?;
+    fn read(&mut self, input: Input) -> anyhow::Result<()> {
+        let Loaded { document, warnings, names_rule } = input.load(&Options::default())?;
         let cells = document.pattern();
-        let frame = cells.bounds().context("the pattern on the clipboard has no live cells")?;
+        let frame =
+            cells.bounds().with_context(|| format!("there are no live cells in {input}"))?;
         let clip =
             Clip { cells, frame, rule: names_rule.then_some(document.rule), notes: document.notes };
-        self.link.outbox.send(Update::Read(text, clip.into()));
+        self.link.outbox.send(Update::Read(input, clip.into()));
         warnings.into_iter().for_each(|warning| self.link.outbox.send(Update::Warning(warning)));
         Ok(())
     }

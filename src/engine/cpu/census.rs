@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Tile;
+use super::{Tile, activity::STRIP_ROWS};
 use crate::{
     engine::tiles::{BLOCKS_ACROSS, HALO, Summary},
     pattern::BLOCK_SIDE,
@@ -16,15 +16,21 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn of(level: Level, tile: &Tile) -> Self {
-        dispatch!(level, _simd => Self::count(tile))
+    /// `strips` are those that may have live cells.
+    pub fn of(level: Level, tile: &Tile, strips: u32) -> Self {
+        dispatch!(level, _simd => Self::count(tile, strips))
     }
 
     #[inline(always)]
-    fn count(tile: &Tile) -> Self {
+    fn count(tile: &Tile, strips: u32) -> Self {
         let mut census = Self::default();
         let mut columns = [0; 8];
-        for (band, blocks) in tile.0.chunks_exact(BLOCK_SIDE).zip(&mut census.blocks) {
+        for (index, (band, blocks)) in
+            tile.0.chunks_exact(BLOCK_SIDE).zip(&mut census.blocks).enumerate()
+        {
+            if strips >> (index * BLOCK_SIDE / STRIP_ROWS) & 0xf == 0 {
+                continue;
+            }
             // A nibble of a word is a block wide. Each byte here counts one nibble down the band.
             let (mut even, mut odd) = ([0; 8], [0; 8]);
             for row in band {
@@ -46,8 +52,10 @@ impl Census {
         let live_words = || (0..).zip(columns).filter(|(_, word)| *word != 0);
         let left = live_words().map(|(k, word)| 8 * word.trailing_zeros() as usize + k).min();
         let right = live_words().map(|(k, word)| 8 * word.ilog2() as usize + k + 1).max();
-        let (top, bottom) =
-            (tile.0.iter().position(live_row), tile.0.iter().rposition(live_row).map(|y| y + 1));
+        let [first, end] = [strips.trailing_zeros(), 32 - strips.leading_zeros()]
+            .map(|strip| strip as usize * STRIP_ROWS);
+        let top = (first..end).find(|&y| live_row(&tile.0[y]));
+        let bottom = (first..end).rfind(|&y| live_row(&tile.0[y])).map(|y| y + 1);
         census.summary = Summary {
             population: census.blocks.as_flattened().iter().copied().map(u32::from).sum(),
             bounds: [left, top, right, bottom].map(|edge| edge.unwrap_or(0) as u8),

@@ -82,15 +82,18 @@ impl CpuStore {
 
     fn take_census(&mut self) {
         let level = self.level;
-        let count = |(census, tile): (&mut Option<Census>, &Option<Box<Tile>>)| {
-            census.get_or_insert_with(|| {
-                tile.as_ref().map_or_else(Census::default, |tile| Census::of(level, tile))
-            });
-        };
+        let count =
+            |((census, tile), activity): ((&mut Option<Census>, &Option<Box<Tile>>), &Activity)| {
+                census.get_or_insert_with(|| {
+                    tile.as_ref().map_or_else(Census::default, |tile| {
+                        Census::of(level, tile, activity.occupied.whole)
+                    })
+                });
+            };
         if self.census.iter().filter(|census| census.is_none()).count() < 16 * PARALLEL_TILES {
-            self.census.iter_mut().zip(&self.present).for_each(count);
+            self.census.iter_mut().zip(&self.present).zip(&self.activity).for_each(count);
         } else {
-            self.census.par_iter_mut().zip(&self.present).for_each(count);
+            self.census.par_iter_mut().zip(&self.present).zip(&self.activity).for_each(count);
         }
     }
 }

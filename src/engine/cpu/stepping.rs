@@ -10,7 +10,7 @@ use super::{
 };
 use crate::engine::{
     simd::{Logic, with_logic},
-    tiles::{Slot, Step, Wake},
+    tiles::{HALO, Slot, Step, TILE_SIDE, Wake},
 };
 
 /// A few milliseconds of work for one core.
@@ -124,7 +124,10 @@ fn run_tasks<S: Simd>(simd: S, shared: &Shared<'_, impl Logic>, tasks: &mut [Tas
             );
         }
     };
-    if tasks.len() < PARALLEL_TILES || rayon::current_num_threads() == 1 {
+    // Loading and storing a window cost as much as about six generations of it.
+    let rows: usize = tasks.iter().map(|task| task.job.window.len()).sum();
+    let work = rows * (shared.step.generations as usize + 6) / (TILE_SIDE * (HALO + 6));
+    if work < PARALLEL_TILES / 2 || rayon::current_num_threads() == 1 {
         run(&mut kernel::scratch(simd), tasks);
     } else {
         tasks.par_chunks_mut(PARALLEL_TILES / 4).for_each_init(|| kernel::scratch(simd), run);

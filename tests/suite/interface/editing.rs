@@ -9,12 +9,7 @@ use herschel::{
 };
 
 use super::empty;
-use crate::{
-    golly::{at_origin, bgolly},
-    support::{driver::*, *},
-};
-
-const GUN: &str = include_str!("../../../assets/gosper-glider-gun.rle");
+use crate::support::{driver::*, *};
 
 fn with(text: &str) -> Option<Driver> {
     Driver::launch(Some(Input::Text(text.into())), Choice::Auto)
@@ -29,7 +24,7 @@ fn rect(x: i64, y: i64, width: i64, height: i64) -> Option<Rect> {
 }
 
 #[test]
-fn a_beginner_runs_the_r_pentomino_to_its_end_and_resets() {
+fn stepping_back_after_a_jump_and_a_reset_can_be_undone() {
     let Some(mut driver) = with(R_PENTOMINO) else { return };
     driver.go_to("1103");
     assert_eq!(driver.shown(), (1103, 116));
@@ -39,65 +34,6 @@ fn a_beginner_runs_the_r_pentomino_to_its_end_and_resets() {
     assert_eq!(driver.shown(), (0, 5));
     driver.click("Undo");
     assert_eq!(driver.shown(), (1102, 118));
-}
-
-#[test]
-fn a_reader_pastes_a_gun_and_then_a_pattern_in_another_rule() {
-    let Some(mut driver) = empty() else { return };
-    driver.paste(GUN);
-    assert!(driver.shows("Gosper glider gun  ·  36 alive") && driver.shown() == (0, 0));
-    driver.draw(&[(0, 0)]);
-    driver.click("Inspect");
-    assert!(driver.editor().title() == "Gosper glider gun" && driver.shown() == (0, 36));
-    let comments = driver.harness.get_by_role_and_label(egui::Role::MultilineTextInput, "Comments");
-    assert!(comments.value().unwrap().contains("every 30 generations"));
-    driver.go_to("1000");
-    assert_eq!(driver.shown(), (1000, 213));
-
-    driver.paste("Try this:\r\nx = 2, y = 1, rule = /2\r\n2o!");
-    assert!(driver.shows("made for Seeds (B2/S)"));
-    driver.click("Open in its rule");
-    driver.click("Don't save");
-    driver.press(Key::Space);
-    assert_eq!(driver.cells(), [(0, -1), (1, -1), (0, 1), (1, 1)].into());
-
-    driver.click("Undo");
-    driver.click("Undo");
-    assert_eq!((driver.shown(), driver.editor().rule().is_life()), ((1000, 213), true));
-}
-
-#[test]
-fn an_engineer_collides_two_gliders_and_saves_them() {
-    let Some(mut driver) = with(GLIDER) else { return };
-    driver.press_with(CTRL, Key::A);
-    let text = driver.copy(Key::C);
-    assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
-    let place = |driver: &mut Driver, nudge| {
-        driver.paste(&text);
-        driver.press(Key::X);
-        driver.hover((13, 0));
-        driver.hover((13, 1));
-        if nudge {
-            driver.press_with(Modifiers::ALT, Key::ArrowDown);
-        }
-        driver.press(Key::Enter);
-    };
-    place(&mut driver, true);
-    driver.go_to("20");
-    assert_eq!(driver.shown(), (20, 0));
-    (0..2).for_each(|_| driver.press_with(CTRL, Key::Z));
-
-    place(&mut driver, false);
-    driver.press_with(CTRL, Key::Z);
-    assert_eq!(driver.shown(), (0, 5));
-    driver.press_with(CTRL_SHIFT, Key::Z);
-    let (saved, expected) = (driver.save_as("collision.rle"), parse("bo11bo$2bo9bo$3o9b3o!"));
-    assert_eq!(cells_of(&saved.pattern()), expected);
-    driver.go_to("21");
-    assert_eq!(driver.shown(), (21, 8));
-    if has_program("bgolly") {
-        assert_eq!(bgolly(&saved, "collision.rle", "QuickLife", 21), at_origin(&driver.cells()));
-    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn the_screen_shows_live_newborn_and_dead_cells_in_the_theme_s_colours() {
     driver.draw(&[(2, 3), (4, 3)]);
     driver.press(Key::Space);
     let [survivor, newborn, trail, untouched] = driver.colours([(3, 3), (3, 2), (2, 3), (9, 9)]);
-    let theme = Theme::MIDNIGHT;
+    let theme = Theme::Midnight.colours();
     assert_eq!(
         [survivor, newborn, untouched],
         [theme.live, theme.newborn, theme.background].map(|c| c.rgb())

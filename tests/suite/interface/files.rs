@@ -105,7 +105,7 @@ fn marks_stay_beneath_the_cells_and_their_file_is_not_overwritten() {
     driver.click("View");
     driver.click("Trails");
     driver.press(Key::Space);
-    let theme = Theme::MIDNIGHT;
+    let theme = Theme::Midnight.colours();
     let expected = [theme.mark, theme.live, theme.envelope, theme.mark].map(|colour| colour.rgb());
     assert_eq!(driver.colours([(0, 0), (1, 0), (4, 0), (6, 0)]), expected);
 
@@ -120,7 +120,7 @@ fn marks_stay_beneath_the_cells_and_their_file_is_not_overwritten() {
 
 #[test]
 fn a_save_on_the_heels_of_new_does_not_overwrite_the_last_file() {
-    let Some(mut driver) = Driver::launch(Some(Input::GosperGun), GPU) else { return };
+    let Some(mut driver) = Driver::launch(Some(Input::welcome()), GPU) else { return };
     driver.save_as("gun.rle");
     driver.harness.key_press_modifiers(CTRL, Key::N);
     driver.press_with(CTRL, Key::S);

@@ -11,8 +11,12 @@ use herschel::{
 
 use crate::support::{driver::*, *};
 
-fn launch(home: &Path, input: Option<Input>) -> Option<Driver> {
-    let folders = Some(Folders { settings: home.join("settings"), work: home.join("work") });
+pub fn launch(home: &Path, input: Option<Input>) -> Option<Driver> {
+    let folders = Some(Folders {
+        settings: home.join("settings"),
+        work: home.join("work"),
+        cache: home.join("cache"),
+    });
     let mut driver = Driver::launch_with(Launch { input, folders, ..Launch::default() })?;
     driver.settle();
     Some(driver)
@@ -76,7 +80,7 @@ fn two_windows_keep_their_work_apart() {
 
 #[test]
 fn unsaved_work_behind_newer_work_is_mentioned_at_launch() {
-    for input in [None, Some(Input::GosperGun)] {
+    for input in [None, Some(Input::welcome())] {
         let home = tempfile::tempdir().unwrap();
         let (folder, unsaved) =
             (home.path().join("work"), include_str!("../../stored/work-1.json"));
@@ -161,7 +165,7 @@ fn undoing_a_recovery_does_not_lose_the_work_but_discarding_does() {
     driver.draw(&[(0, 0), (6, 0)]);
     quit(driver, home.path());
 
-    let mut driver = launch(home.path(), Some(Input::GosperGun)).unwrap();
+    let mut driver = launch(home.path(), Some(Input::welcome())).unwrap();
     driver.press_with(CTRL, Key::E);
     driver.enter("unsaved");
     driver.settle();

@@ -3,8 +3,10 @@
 mod editing;
 mod field;
 mod files;
+mod journeys;
 mod keeping;
 mod running;
+mod studying;
 
 use herschel::{
     engine::{Choice, Kind},

@@ -39,7 +39,7 @@ fn going_back_and_forth_replays_what_was_painted_on_the_way() {
 
 #[test]
 fn a_window_at_rest_asks_for_no_frames() {
-    let Some(mut driver) = Driver::launch(Some(Input::GosperGun), GPU) else { return };
+    let Some(mut driver) = Driver::launch(Some(Input::welcome()), GPU) else { return };
     driver.press(Key::Tab);
     driver.harness.run_steps(8);
     assert_eq!(driver.shown().0, 15);
@@ -72,7 +72,7 @@ fn the_benchmark_panel_shows_checked_rates() {
 
 #[test]
 fn an_engine_can_be_pinned_in_mid_run_unless_it_cannot_take_the_pattern() {
-    let Some(mut driver) = Driver::launch(Some(Input::GosperGun), Choice::Auto) else { return };
+    let Some(mut driver) = Driver::launch(Some(Input::welcome()), Choice::Auto) else { return };
     for (kind, generation) in [(Kind::HashLife, "300"), (Kind::Gpu, "700"), (Kind::Cpu, "1000")] {
         driver.click("Engine");
         driver.click(kind.title());
@@ -99,7 +99,7 @@ fn at_max_a_gun_s_step_keeps_growing_and_it_can_still_be_painted() {
     let before = driver.editor().status().extent.population.clone();
     driver.draw(&[(0, 30), (6, 30)]);
     assert_eq!(driver.editor().status().extent.population, before + 7_u32);
-    assert_eq!(driver.colours([(3, 30)]), [Theme::MIDNIGHT.live.rgb()]);
+    assert_eq!(driver.colours([(3, 30)]), [Theme::Midnight.colours().live.rgb()]);
 }
 
 /// The figures are bgolly's.

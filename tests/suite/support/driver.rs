@@ -15,7 +15,7 @@ use herschel::{
     pattern::{Document, Point},
 };
 
-use super::{Cells, cells_of, gpu, read_file};
+use super::{Cells, cells_of, eventually, gpu, read_file};
 
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -126,6 +126,21 @@ impl Driver {
 
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn wait_to_show(&mut self, text: &str) {
+        eventually(|| {
+            self.harness.step();
+            self.shows(text)
+        });
+    }
+
+    /// In the library.
+    pub fn search(&mut self, text: &str) {
+        self.harness.get_by_role_and_label(egui::Role::TextInput, "Library").focus();
+        self.harness.run_steps(2);
+        self.enter(text);
     }
 
     pub fn position(&self, (x, y): (i64, i64)) -> Pos2 {

@@ -1,0 +1,127 @@
+//! Running a pattern until it shows what it is.
+//!
+//! Rounds of single generations, each twice as long as the last, watch for the first generation to
+//! come back and for a trend in the population. Between them it leaps, unless the population keeps
+//! near its first value.
+
+use num_traits::ToPrimitive;
+
+use super::{
+    growth::{self, Growth},
+    lab::{Halt, Lab, Landmark},
+    motion::{Motion, divisors},
+    settlement::{Outlook, Settlement},
+    shape::{MAX_CELLS, Shape},
+    trend::Trend,
+};
+use crate::pattern::{Pattern, Point};
+
+const FIRST_ROUND: u64 = 64;
+/// For each so many cells, a leap is one more round long: large soups take long to settle.
+const CELLS_PER_LEAP: i64 = 2000;
+
+pub enum Finding {
+    Periodic(Motion),
+    Growing(Growth),
+    Settled(Settlement),
+}
+
+pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
+    let start = Landmark::new(cells.clone(), 0);
+    let mut probe = lab.probe(cells, 0)?;
+    let first_population = probe.population()?;
+    let (mut round, mut has_leapt) = (FIRST_ROUND, false);
+    loop {
+        let (mut populations, mut leap) = (Vec::new(), 0);
+        // Most trends show at once, so the first look comes early.
+        for burst in [FIRST_ROUND, round - FIRST_ROUND].into_iter().filter(|&burst| burst > 0) {
+            for _ in 0..burst {
+                let extent = probe.explore_to(probe.time() + 1)?.extent()?;
+                if let Some(shift) = probe.shift_from(&start, &extent)? {
+                    let motion = motion(probe.time(), &shift)?;
+                    return Ok(Finding::Periodic(if has_leapt {
+                        least_period(lab, &start, motion.period)?.unwrap_or(motion)
+                    } else {
+                        motion
+                    }));
+                }
+                populations.push(extent.population.to_i64().ok_or(Halt::TooLarge)?);
+            }
+            let can_list = populations.last().is_some_and(|&cells| cells as u64 <= MAX_CELLS);
+            let Some(trend) = Trend::of(&populations).filter(|_| can_list) else { continue };
+            let now = Landmark::new(probe.pattern()?, probe.time());
+            if trend.gain > 0 {
+                if let Some(growth) = grows(lab, cells, &now, trend)? {
+                    return Ok(Finding::Growing(growth));
+                }
+            } else if trend.gain == 0 {
+                match Settlement::find(lab, cells, now, 4 * trend.stride + round)? {
+                    Outlook::Settled(settlement) => return Ok(Finding::Settled(settlement)),
+                    Outlook::QuietFor(age) => {
+                        leap = age;
+                        break;
+                    }
+                    Outlook::Active => {}
+                }
+            }
+        }
+        if populations.iter().all(|cells| (cells - first_population).abs() > first_population / 8) {
+            leap = leap.max(round * (first_population / CELLS_PER_LEAP).clamp(1, 16) as u64);
+        }
+        if leap > 0 {
+            let time = probe.time() + leap;
+            let later = lab.probe(&probe.pattern()?, probe.time())?.explore_to(time)?.pattern()?;
+            (probe, has_leapt) = (lab.probe(&later, time)?, true);
+        }
+        round *= 2;
+    }
+}
+
+/// For a period that is given, of an oscillator, a ship or something that grows.
+pub fn confirm(lab: &Lab, cells: &Pattern, period: u64) -> Result<Finding, Halt> {
+    let start = Landmark::new(cells.clone(), 0);
+    if let Some(motion) = least_period(lab, &start, period)? {
+        return Ok(Finding::Periodic(motion));
+    }
+    if cells.tree().saturating_population() < MAX_CELLS / 16 {
+        let mut probe = lab.probe(cells, 0)?;
+        let before = probe.explore_to(2 * period)?.population()?;
+        let trend =
+            Trend { stride: period, gain: probe.explore_to(3 * period)?.population()? - before };
+        let now = Landmark::new(probe.pattern()?, probe.time());
+        if trend.gain > 0
+            && let Some(growth) = grows(lab, cells, &now, trend)?
+        {
+            return Ok(Finding::Growing(growth));
+        }
+    }
+    Err(Halt::WrongPeriod(period))
+}
+
+fn grows(lab: &Lab, cells: &Pattern, now: &Landmark, trend: Trend) -> Result<Option<Growth>, Halt> {
+    match Shape::of(cells).filter(|_| lab.rule.grid.is_plane()) {
+        Some(first) => growth::classify(lab, &first, now, trend),
+        None => Ok(None),
+    }
+}
+
+/// The least divisor of `time` after which `start` recurs.
+fn least_period(lab: &Lab, start: &Landmark, time: u64) -> Result<Option<Motion>, Halt> {
+    // The first job chooses the engine, and must be as long as the work will be.
+    let mut probe = lab.probe(&start.cells, 0)?;
+    for period in divisors(time) {
+        if period > 16 * probe.time().max(256) {
+            probe = lab.probe(&probe.pattern()?, probe.time())?;
+        }
+        let extent = probe.explore_to(period)?.extent()?;
+        if let Some(shift) = probe.shift_from(start, &extent)? {
+            return motion(period, &shift).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+fn motion(period: u64, shift: &Point) -> Result<Motion, Halt> {
+    let (dx, dy) = shift.x.to_i64().zip(shift.y.to_i64()).ok_or(Halt::TooLarge)?;
+    Ok(Motion { period, dx, dy })
+}
