@@ -26,9 +26,7 @@ fn quiet_mesa() {
 
 fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
     if let Some(subcommand) = arguments.subcommand {
-        let worker = std::thread::Builder::new().stack_size(herschel::pattern::STACK_BYTES);
-        let outcome = worker.spawn(|| subcommand.execute())?.join();
-        return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        return herschel::engine::workers()?.install(|| subcommand.execute());
     }
     let setup = &arguments.setup;
     let (input, options) = (arguments.input()?, setup.reading.options()?);

@@ -10,6 +10,7 @@ mod machine;
 mod simd;
 pub mod tiles;
 mod view;
+mod workers;
 
 use std::{ops::ControlFlow, time::Duration};
 
@@ -19,6 +20,7 @@ pub use canvas::draw_pattern;
 pub use choice::{Choice, Kind};
 pub use machine::{Hardware, Machine};
 pub use view::{Counts, Image, Viewport};
+pub use workers::workers;
 
 use crate::{
     device::DeviceError,

@@ -8,7 +8,9 @@
 mod base;
 mod collector;
 mod mirror;
+mod questions;
 mod root;
+mod sharing;
 mod solver;
 mod store;
 mod stride;

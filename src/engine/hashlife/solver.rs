@@ -3,12 +3,14 @@
 //! The textbook recursion waits for one cache miss after another. Here a batch of nodes asks for
 //! all its nine-way results together, then all its four-way ones, and each look-up is prefetched.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 use super::{
     base,
+    questions::Questions,
+    sharing::{piece_size, share},
     store::{Interruption, Leaf, Overseer, PENDING, Quarters, Span, Store, UNKNOWN},
-    table::{Id, Waves},
+    table::{ABSENT, Entry, Id},
 };
 use crate::{
     engine::simd::{Program, hints::prefetch, with_logic},
@@ -23,9 +25,10 @@ const BATCH: usize = 1024;
 /// Working lists, kept between steps to save allocating them.
 #[derive(Default)]
 pub struct Scratch {
-    spare_lists: Vec<Lists>,
+    #[allow(clippy::vec_box, reason = "they are taken out and put back for every batch")]
+    spare_lists: Vec<Box<Lists>>,
     centres: Vec<Leaf>,
-    waves: Waves,
+    absent: Vec<u32>,
     /// By level and id, the results that the last step was holding when it was interrupted.
     pub held: Vec<(u32, Id)>,
 }
@@ -33,10 +36,9 @@ pub struct Scratch {
 /// Those of one level.
 #[derive(Default)]
 struct Lists {
-    keys: Vec<Quarters>,
+    nine: Questions,
+    four: Questions,
     ids: Vec<Id>,
-    nine: Vec<Id>,
-    results: Vec<Id>,
 }
 
 pub struct Solver<'a, 'b> {
@@ -74,9 +76,11 @@ impl<'a, 'b> Solver<'a, 'b> {
                 self.store.level(level).span = span;
             }
         }
-        let mut results = Vec::new();
-        self.advance(level, &[id], &mut results)?;
-        Ok(results[0])
+        let mut root = Questions::default();
+        root.resize(0, 1);
+        (root.ids[0], root.results[0]) = (id, self.store.nodes(level)[id as usize].result);
+        self.answer(level, &mut root)?;
+        Ok(root.results[0])
     }
 
     /// Half done, it leaves the level with fewer results, all still right.
@@ -92,33 +96,44 @@ impl<'a, 'b> Solver<'a, 'b> {
         Ok(())
     }
 
-    /// Finds the result of each of `ids`.
-    fn advance(
-        &mut self,
-        level: u32,
-        ids: &[Id],
-        results: &mut Vec<Id>,
-    ) -> Result<(), Interruption> {
-        let nodes = &mut self.store.level(level).table.entries[..];
-        results.resize(ids.len(), 0);
-        let (missing, mut count) = (&mut results[..], 0);
-        for &id in ids {
-            // Without a branch, which would often be mispredicted.
-            let result = &mut nodes[id as usize].result;
-            missing[count] = id;
-            count += usize::from(*result == UNKNOWN);
-            *result = (*result).min(PENDING);
+    /// Finds the results that `questions` still lack.
+    fn answer(&mut self, level: u32, questions: &mut Questions) -> Result<(), Interruption> {
+        let Questions { keys, ids, results, open, missing } = questions;
+        let open = places_of(self.store.simd, UNKNOWN, results, open);
+        if open.is_empty() {
+            return Ok(());
         }
-        if count > 0 {
+        let solved = self.store.make_room(level, open.len(), self.overseer).and_then(|()| {
+            if level > BASE_LEVEL && open.len() < 64 {
+                let below = self.store.nodes(level - 1);
+                open.iter()
+                    .filter_map(|&place| keys.get(place as usize))
+                    .flatten()
+                    .for_each(|&id| prefetch(below, id as usize));
+            }
+            let (simd, table) = (self.store.simd, &mut self.store.level(level).table);
+            dispatch!(simd, simd => table.add_absent(simd, keys, ids, open));
+            missing.resize(missing.len().max(open.len()), 0);
+            let mut count = 0;
+            for id in open.iter().map(|&place| ids[place as usize]) {
+                // Without a branch, which would often be mispredicted.
+                let result = &mut table.entries[id as usize].result;
+                missing[count] = id;
+                count += usize::from(*result == UNKNOWN);
+                *result = (*result).min(PENDING);
+            }
             let mut lists = self.scratch.spare_lists.pop().unwrap_or_default();
             let solved = missing[..count]
                 .chunks(self.batch)
                 .try_for_each(|batch| self.solve(level, batch, &mut lists));
             self.scratch.spare_lists.push(lists);
-            solved.inspect_err(|_| self.hold(level, ids))?;
-        }
+            solved
+        });
+        solved.inspect_err(|_| self.hold(level, ids))?;
         let nodes = self.store.nodes(level);
-        results.iter_mut().zip(ids).for_each(|(result, &id)| *result = nodes[id as usize].result);
+        for place in open.iter().map(|&place| place as usize) {
+            results[place] = nodes[ids[place] as usize].result;
+        }
         Ok(())
     }
 
@@ -126,7 +141,7 @@ impl<'a, 'b> Solver<'a, 'b> {
     #[cold]
     fn hold(&mut self, level: u32, ids: &[Id]) {
         let nodes = &mut self.store.level(level).table.entries;
-        for &id in ids {
+        for &id in ids.iter().filter(|&&id| id != ABSENT) {
             match &mut nodes[id as usize].result {
                 unknown @ PENDING.. => *unknown = UNKNOWN,
                 _ => self.scratch.held.push((level, id)),
@@ -141,81 +156,42 @@ impl<'a, 'b> Solver<'a, 'b> {
             (self.overseer)(self.store, 0)?;
         }
         if level == BASE_LEVEL {
-            let nodes = self.store.nodes(level);
-            lists.keys.clear();
-            lists.keys.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
-            self.intern_centres(
-                &lists.keys,
-                1 << self.span.exponent.min(level - 2),
-                &mut lists.ids,
-            )?;
+            let (nodes, squares) = (self.store.nodes(level), &mut lists.four.keys);
+            squares.clear();
+            squares.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
+            self.intern_centres(squares, 1 << self.span.exponent.min(level - 2), &mut lists.ids)?;
         } else {
-            self.solve_branches(level, batch, lists)?;
+            lists.nine.ask_nine(self.store, level, batch);
+            self.answer(level - 1, &mut lists.nine)?;
+            self.finish_branches(level, lists)
+                .inspect_err(|_| self.hold(level - 1, &lists.nine.ids))?;
         }
         let nodes = &mut self.store.level(level).table.entries;
         batch.iter().zip(&lists.ids).for_each(|(&id, &result)| nodes[id as usize].result = result);
         Ok(())
     }
 
-    /// Leaves the results in `lists.ids`.
-    fn solve_branches(
-        &mut self,
-        level: u32,
-        batch: &[Id],
-        lists: &mut Lists,
-    ) -> Result<(), Interruption> {
-        let Lists { keys, ids, nine, results } = lists;
-        let below = level - 1;
-
-        // Nine overlapping nodes: the four quarters, and five that straddle them.
-        let (nodes, quarters) = (self.store.nodes(level), self.store.nodes(below));
-        for &id in batch {
-            nodes[id as usize].quarters.into_iter().for_each(|id| prefetch(quarters, id as usize));
-        }
-        keys.clear();
-        for &id in batch {
-            let [nw, ne, sw, se] =
-                nodes[id as usize].quarters.map(|id| quarters[id as usize].quarters);
-            keys.extend([
-                [nw[1], ne[0], nw[3], ne[2]],
-                [nw[2], nw[3], sw[0], sw[1]],
-                [nw[3], ne[2], sw[1], se[0]],
-                [ne[2], ne[3], se[0], se[1]],
-                [sw[1], se[0], sw[3], se[2]],
-            ]);
-        }
-        self.intern(below, keys, ids)?;
-        let nodes = self.store.nodes(level);
-        nine.clear();
-        for (&id, &[n, w, c, e, s]) in batch.iter().zip(ids.as_chunks().0) {
-            let [nw, ne, sw, se] = nodes[id as usize].quarters;
-            nine.extend([nw, n, ne, w, c, e, sw, s, se]);
-        }
-        self.advance(below, nine, results)?;
-        self.finish_branches(level, lists).inspect_err(|_| self.hold(below, &lists.nine))
-    }
-
-    /// From the nine results of each node to its own.
+    /// From the nine results of each node to its own, which it leaves in `lists.ids`.
     fn finish_branches(&mut self, level: u32, lists: &mut Lists) -> Result<(), Interruption> {
-        let (Lists { keys, ids, results, .. }, below) = (lists, level - 1);
-        keys.clear();
-        for &[nw, n, ne, w, c, e, sw, s, se] in results.as_chunks().0 {
-            keys.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
-        }
-        // A short step is over already, and needs only the centres of these four.
+        let (Lists { nine, four, ids }, below) = (lists, level - 1);
         if self.span.exponent >= level - 2 {
-            self.intern(below, keys, ids)?;
-            self.advance(below, ids, results)?;
-        } else if below == BASE_LEVEL {
-            self.intern_centres(keys, 0, results)?;
+            four.ask_four(self.store, below, nine);
+            self.answer(below, four)?;
         } else {
-            let nodes = self.store.nodes(below - 1);
-            for key in &mut *keys {
-                *key = std::array::from_fn(|i| nodes[key[i] as usize].quarters[3 - i]);
+            // A short step is over already, and needs only the centres of the four.
+            four.keys.clear();
+            four.keys.extend(nine.fours().flatten());
+            if below == BASE_LEVEL {
+                self.intern_centres(&four.keys, 0, &mut four.results)?;
+            } else {
+                let nodes = self.store.nodes(below - 1);
+                for key in &mut four.keys {
+                    *key = std::array::from_fn(|i| nodes[key[i] as usize].quarters[3 - i]);
+                }
+                self.intern(below - 1, &four.keys, &mut four.results)?;
             }
-            self.intern(below - 1, keys, results)?;
         }
-        self.intern(below, results.as_chunks().0, ids)
+        self.intern(below, four.results.as_chunks().0, ids)
     }
 
     /// The centre of each square of leaves, after so many generations.
@@ -226,19 +202,30 @@ impl<'a, 'b> Solver<'a, 'b> {
         ids: &mut Vec<Id>,
     ) -> Result<(), Interruption> {
         self.store.make_room(BLOCK_LEVEL, squares.len(), self.overseer)?;
-        let (table, Scratch { centres, waves, .. }) = (&mut self.store.leaves, &mut *self.scratch);
-        centres.clear();
-        let (leaves, backgrounds) = (&table.entries[..], self.span.backgrounds);
-        let fetch = |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
-        squares.iter().take(4).for_each(fetch);
-        with_logic!(self.store.simd, self.program, (simd, logic) => {
-            for (index, square) in squares.iter().enumerate() {
-                squares.get(index + 4).into_iter().for_each(fetch);
-                let square = square.map(|id| &leaves[id as usize]);
-                centres.push(base::centre_after(simd, logic, square, generations, backgrounds));
-            }
-        });
-        dispatch!(self.store.simd, simd => table.intern_all(simd, centres, ids, waves));
+        let (table, Scratch { centres, absent, .. }) = (&mut self.store.leaves, &mut *self.scratch);
+        centres.resize(centres.len().max(squares.len()), Leaf::EMPTY);
+        ids.resize(squares.len(), 0);
+        let (simd, program, backgrounds) = (self.store.simd, self.program, self.span.backgrounds);
+        let leaves = &table.entries[..];
+        let size = piece_size(squares.len());
+        share(
+            squares.chunks(size).zip(centres.chunks_mut(size)).zip(ids.chunks_mut(size)),
+            |((squares, centres), ids)| {
+                let fetch =
+                    |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
+                squares.iter().take(4).for_each(fetch);
+                with_logic!(simd, program, (simd, logic) => {
+                    for (index, square) in squares.iter().enumerate() {
+                        squares.get(index + 4).into_iter().for_each(fetch);
+                        let square = square.map(|id| &leaves[id as usize]);
+                        centres[index] = base::centre_after(simd, logic, square, generations, backgrounds);
+                    }
+                    table.find_all(simd, &centres[..squares.len()], ids, |_, _, _| {});
+                });
+            },
+        );
+        let absent = places_of(simd, ABSENT, ids, absent);
+        dispatch!(simd, simd => table.add_absent(simd, centres, ids, absent));
         Ok(())
     }
 
@@ -251,7 +238,42 @@ impl<'a, 'b> Solver<'a, 'b> {
     ) -> Result<(), Interruption> {
         self.store.make_room(level, keys.len(), self.overseer)?;
         let (simd, table) = (self.store.simd, &mut self.store.level(level).table);
-        dispatch!(simd, simd => table.intern_all(simd, keys, ids, &mut self.scratch.waves));
+        ids.resize(keys.len(), 0);
+        let size = 4 * piece_size(keys.len().div_ceil(4));
+        share(keys.chunks(size).zip(ids.chunks_mut(size)), |(keys, ids)| {
+            dispatch!(simd, simd => table.find_all(simd, keys, ids, |_, _, _| {}));
+        });
+        let absent = places_of(simd, ABSENT, ids, &mut self.scratch.absent);
+        dispatch!(simd, simd => table.add_absent(simd, keys, ids, absent));
         Ok(())
     }
+}
+
+/// Where `wanted` is in `ids`, listed in `room`.
+#[inline(always)]
+fn places_of<'a>(level: Level, wanted: Id, ids: &[Id], room: &'a mut Vec<u32>) -> &'a [u32] {
+    room.resize(room.len().max(ids.len() + 16), 0);
+    let ((groups, rest), mut count) = (ids.as_chunks::<16>(), 0);
+    dispatch!(level, simd => {
+        for (first, group) in (0..).step_by(16).zip(groups) {
+            let mut hits = u32x16::load_array_ref(simd, group).simd_eq(wanted).to_bitmask();
+            let (places, found) = (&mut room[count..][..16], hits.count_ones() as usize);
+            // Four at a time, whether or not there are so many, spares most mispredictions.
+            for four in places.as_chunks_mut::<4>().0 {
+                for place in four {
+                    *place = first + hits.trailing_zeros();
+                    hits &= hits.wrapping_sub(1);
+                }
+                if hits == 0 {
+                    break;
+                }
+            }
+            count += found;
+        }
+    });
+    for (place, &id) in (16 * groups.len() as u32..).zip(rest) {
+        room[count] = place;
+        count += usize::from(id == wanted);
+    }
+    &room[..count]
 }

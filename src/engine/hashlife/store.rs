@@ -141,8 +141,13 @@ impl Store {
     }
 
     #[inline(always)]
+    pub fn table(&self, level: u32) -> &Table<Node> {
+        &self.levels[(level - BLOCK_LEVEL - 1) as usize].table
+    }
+
+    #[inline(always)]
     pub fn nodes(&self, level: u32) -> &[Node] {
-        &self.levels[(level - BLOCK_LEVEL - 1) as usize].table.entries
+        &self.table(level).entries
     }
 
     pub fn top_level(&self) -> u32 {
@@ -187,10 +192,12 @@ impl Store {
         table: impl Fn(&mut Self) -> &mut Table<T>,
         overseer: &mut Overseer<'_>,
     ) -> Result<(), Interruption> {
-        let Some(mut growth) = table(self).growth_needed(more) else { return Ok(()) };
-        let bytes = growth.bytes(table(self)).ok_or(Interruption::Full)?;
+        table(self).ready_memory();
+        let Some(slots) = table(self).slots_needed(more) else { return Ok(()) };
+        let (bytes, mut longer) =
+            (table(self).bytes_to_grow(slots).ok_or(Interruption::Full)?, Vec::new());
         overseer(self, bytes)?;
-        while !dispatch!(self.simd, simd => table(self).grow(simd, &mut growth)) {
+        while !dispatch!(self.simd, simd => table(self).grow(simd, slots, &mut longer)) {
             overseer(self, 0)?;
         }
         Ok(())
@@ -208,8 +215,9 @@ impl Store {
 }
 
 fn intern_growing<T: Entry>(simd: fearless_simd::Level, table: &mut Table<T>, key: &T::Key) -> Id {
-    if let Some(mut growth) = table.growth_needed(1) {
-        while !dispatch!(simd, simd => table.grow(simd, &mut growth)) {}
+    if let Some(slots) = table.slots_needed(1) {
+        let mut longer = Vec::new();
+        while !dispatch!(simd, simd => table.grow(simd, slots, &mut longer)) {}
     }
     dispatch!(simd, simd => table.intern(simd, key))
 }

@@ -2,11 +2,17 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use crate::engine::simd::hints::{prefetch, use_huge_pages};
+use crate::engine::simd::hints::{populate, prefetch, use_huge_pages};
 
 /// An index into one level. Zero is the empty node at every level.
 pub type Id = u32;
 
+/// In place of an id that was not found.
+pub const ABSENT: Id = Id::MAX;
+
+/// So much of a list is in small pages, or every small table would take a huge one.
+const SMALL_PAGES_BYTES: usize = 1 << 20;
+const MOST_READIED_BYTES: usize = 8 << 20;
 const BUCKET_SLOTS: usize = 16;
 /// Look-ups in flight together. Their cache lines must all fit in the first-level cache.
 const WAVE: usize = 128;
@@ -72,89 +78,102 @@ impl Index {
 pub struct Table<T> {
     pub entries: Vec<T>,
     index: Index,
+    /// While the index is being rebuilt, how many entries are in it. Look-ups then miss the others.
+    indexed: Option<usize>,
+    /// How many entries and buckets have had their memory made ready.
+    readied: [usize; 2],
 }
 
-/// The larger index, and perhaps list of entries, being filled for a table that has outgrown its own.
-pub struct Growth<T> {
-    index: Index,
-    buckets: usize,
-    indexed: usize,
-    longer: Option<Vec<T>>,
-}
-
-impl<T> Growth<T> {
-    /// What it takes until it is complete, beyond what the table has. `None` if that is too much
-    /// for a tag to keep a few bits.
-    pub fn bytes(&self, table: &Table<T>) -> Option<u64> {
-        let copied = self.longer.as_ref().map_or(0, |_| size_of_val(&table.entries[..]));
-        (self.index.id_mask < 1 << 29)
-            .then_some((self.buckets * size_of::<Bucket>() + copied) as u64)
-    }
+/// Room that is never touched takes no memory, so a list that is getting large is given enough for
+/// a long time. Moving it would mean fresh pages, and those are slow to come by.
+fn roomy<T>(least: usize) -> Vec<T> {
+    // Windows counts untouched room against its limit.
+    let factor = match least * size_of::<T>() {
+        0x4_0000..0x100_0000 if cfg!(target_os = "linux") => 256,
+        0x8_0000..0x800_0000 => 8,
+        _ => 1,
+    };
+    let mut list = Vec::new();
+    list.try_reserve_exact(factor * least).unwrap_or_else(|_| list.reserve_exact(least));
+    use_huge_pages(&list, SMALL_PAGES_BYTES);
+    list
 }
 
 impl<T: Entry> Table<T> {
     pub fn new() -> Self {
         let index =
             Index { buckets: vec![Bucket::default(); 4], id_mask: 4 * BUCKET_SLOTS as u32 - 1 };
-        Self { entries: vec![T::EMPTY], index }
+        Self { entries: vec![T::EMPTY], index, indexed: None, readied: [0; 2] }
+    }
+
+    fn slots(&self) -> usize {
+        self.index.id_mask as usize + 1
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.entries[..]) + size_of_val(&self.index.buckets[..])
+        size_of_val(&self.entries[..]) + self.slots() * size_of::<u32>()
     }
 
-    /// What must be done before so many more entries are added, if anything.
+    /// The slots that it must grow to before so many more entries are added, if it must.
     #[inline(always)]
-    pub fn growth_needed(&self, more: usize) -> Option<Growth<T>> {
+    pub fn slots_needed(&self, more: usize) -> Option<usize> {
         let least = (self.entries.len() + more) * 5 / 4;
-        (least > self.index.buckets.len() * BUCKET_SLOTS)
-            .then(|| self.begin_growth(least.next_power_of_two()))
+        (least > self.slots() || self.indexed.is_some())
+            .then(|| least.next_power_of_two().max(self.slots()))
     }
 
-    #[cold]
-    fn begin_growth(&self, slots: usize) -> Growth<T> {
-        let buckets = Vec::with_capacity(slots / BUCKET_SLOTS);
-        use_huge_pages(&buckets);
-        // Reallocating would break up huge pages, so large lists are copied, but seldom: room that
-        // is never touched takes no memory.
-        let longer = (self.entries.capacity() < slots).then(|| {
-            let factor =
-                if (1 << 19..1 << 27).contains(&(slots * size_of::<T>())) { 16 } else { 1 };
-            let mut longer = Vec::new();
-            longer
-                .try_reserve_exact(factor * slots)
-                .unwrap_or_else(|_| longer.reserve_exact(slots));
-            use_huge_pages(&longer);
-            longer
-        });
-        Growth {
-            index: Index { buckets, id_mask: (slots - 1) as u32 },
-            buckets: slots / BUCKET_SLOTS,
-            indexed: 1,
-            longer,
+    /// What growing takes beyond what it has. `None` if that would leave a tag too few bits.
+    pub fn bytes_to_grow(&self, slots: usize) -> Option<u64> {
+        let copied =
+            if self.entries.capacity() < slots { size_of_val(&self.entries[..]) } else { 0 };
+        (slots <= 1 << 29).then_some(((slots - self.slots()) * size_of::<u32>() + copied) as u64)
+    }
+
+    /// Has another core take the page faults that lie just ahead, which can be a third of a run.
+    #[inline(always)]
+    pub fn ready_memory(&mut self) {
+        let (count, buckets) = (self.entries.len(), self.index.buckets.len());
+        let ahead = (count / 4).min(MOST_READIED_BYTES / size_of::<T>());
+        if count * size_of::<T>() > SMALL_PAGES_BYTES / 2 && count + ahead / 2 > self.readied[0] {
+            populate(&self.entries, self.readied[0].max(count)..count + ahead);
+            self.readied[0] = count + ahead;
+            if (count + ahead) * 5 / 4 > self.slots() && self.readied[1] <= buckets {
+                self.readied[1] = 2 * buckets;
+                populate(&self.index.buckets, buckets..2 * buckets);
+            }
         }
     }
 
-    /// Does a few milliseconds of the work, and tells whether it is complete.
+    /// Does a few milliseconds of the work, and tells whether it is complete. `longer` starts empty.
     #[inline(always)]
-    pub fn grow<S: Simd>(&mut self, simd: S, growth: &mut Growth<T>) -> bool {
-        if let Some(longer) = &mut growth.longer {
+    pub fn grow<S: Simd>(&mut self, simd: S, slots: usize, longer: &mut Vec<T>) -> bool {
+        if self.entries.capacity() < slots {
+            if longer.is_empty() {
+                *longer = roomy(slots);
+            }
             let rest = &self.entries[longer.len()..];
             longer.extend_from_slice(&rest[..rest.len().min((4 << 20) / size_of::<T>())]);
             if longer.len() == self.entries.len() {
-                self.entries = growth.longer.take().unwrap_or_default();
+                (self.entries, self.readied[0]) = (std::mem::take(longer), 0);
             }
             return false;
         }
-        let index = &mut growth.index;
-        if index.buckets.len() < growth.buckets {
-            index
-                .buckets
-                .resize(growth.buckets.min(index.buckets.len() + (1 << 16)), Bucket::default());
+        let (buckets, is_new) = (slots / BUCKET_SLOTS, slots > self.slots());
+        let index = &mut self.index;
+        if is_new {
+            index.buckets.clear();
+            if index.buckets.capacity() < buckets {
+                index.buckets = roomy(buckets);
+            }
+            (index.id_mask, self.indexed) = ((slots - 1) as u32, Some(1));
+        }
+        if index.buckets.len() < buckets {
+            index.buckets.resize(buckets.min(index.buckets.len() + (1 << 16)), Bucket::default());
             return false;
         }
-        let end = self.entries.len().min(growth.indexed + (1 << 18));
-        for first in (growth.indexed..end).step_by(WAVE) {
+        let start = self.indexed.unwrap_or(self.entries.len());
+        let end = self.entries.len().min(start + (1 << 18));
+        for first in (start..end).step_by(WAVE) {
             let entries = &self.entries[first..end.min(first + WAVE)];
             let mut places = [(0, 0); WAVE];
             for (place, entry) in places.iter_mut().zip(entries) {
@@ -167,35 +186,33 @@ impl<T: Entry> Table<T> {
                 }
             }
         }
-        growth.indexed = end;
-        let complete = end == self.entries.len();
-        if complete {
-            std::mem::swap(&mut self.index, index);
-        }
-        complete
+        self.indexed = (end < self.entries.len()).then_some(end);
+        self.indexed.is_none()
     }
 
-    /// Replaces `ids` with those of `keys`, adding the new ones. The index must have room.
+    /// Tells `found` each key's place in `keys`, its likeliest id and that entry, and whether that
+    /// is really it. If not, the key is almost certainly new.
     ///
-    /// Each pass starts the memory reads that the next needs, so that the misses overlap. Nine
-    /// keys in ten are found, and for those no pass has a branch that depends on the data.
+    /// Each pass starts the memory reads that the next needs, so that the misses overlap, and none
+    /// has a branch that depends on the data.
     #[inline(always)]
-    pub fn intern_all<S: Simd>(
-        &mut self,
+    pub fn find_all<S: Simd>(
+        &self,
         simd: S,
         keys: &[T::Key],
-        ids: &mut Vec<Id>,
-        waves: &mut Waves,
+        ids: &mut [Id],
+        mut found: impl FnMut(usize, &T, bool),
     ) {
-        ids.resize(keys.len(), 0);
-        for (keys, ids) in keys.chunks(WAVE).zip(ids.chunks_mut(WAVE)) {
-            let (index, entries) = (&self.index, &self.entries[..]);
-            for (place, key) in waves.places.iter_mut().zip(keys) {
-                *place = index.place(T::hash(key));
+        let (index, entries) = (&self.index, &self.entries[..]);
+        let mut tags = [0; WAVE];
+        for (wave, (keys, ids)) in keys.chunks(WAVE).zip(ids.chunks_mut(WAVE)).enumerate() {
+            for ((bucket, tag), key) in ids.iter_mut().zip(&mut tags).zip(keys) {
+                let place = index.place(T::hash(key));
+                (*bucket, *tag) = (place.0 as u32, place.1);
                 prefetch(&index.buckets, place.0);
             }
-            for (id, &(at, tag)) in ids.iter_mut().zip(&waves.places) {
-                let bucket = &index.buckets[at].0;
+            for (id, &tag) in ids.iter_mut().zip(&tags) {
+                let bucket = &index.buckets[*id as usize].0;
                 let matches = (u32x16::load_array_ref(simd, bucket) & !index.id_mask)
                     .simd_eq(tag)
                     .to_bitmask();
@@ -203,13 +220,41 @@ impl<T: Entry> Table<T> {
                 *id = std::hint::select_unpredictable(matches != 0, slot, 0);
                 prefetch(entries, *id as usize);
             }
-            let mut misses = 0;
-            for (i, (key, &id)) in keys.iter().zip(&*ids).enumerate() {
-                waves.misses[misses % WAVE] = i;
-                misses += usize::from(entries[id as usize].key() != key);
+            for (place, (key, id)) in (wave * WAVE..).zip(keys.iter().zip(ids)) {
+                let entry = &entries[*id as usize];
+                let is_it = entry.key() == key;
+                *id = std::hint::select_unpredictable(is_it, *id, ABSENT);
+                found(place, entry, is_it);
             }
-            for &i in &waves.misses[..misses] {
-                ids[i] = self.find_or_add(simd, &keys[i], waves.places[i]);
+        }
+    }
+
+    /// Replaces those of `ids` at `places` that are [`ABSENT`]. The index must have room.
+    #[inline(always)]
+    pub fn add_absent<S: Simd>(
+        &mut self,
+        simd: S,
+        keys: &[T::Key],
+        ids: &mut [Id],
+        places: &[u32],
+    ) {
+        for wave in places.chunks(WAVE) {
+            let wave = wave.iter().map(|&place| place as usize);
+            if places.len() > 32 {
+                // They may have been looked up by another core, or long ago.
+                for place in wave.clone() {
+                    match ids[place] {
+                        ABSENT => {
+                            prefetch(&self.index.buckets, self.index.place(T::hash(&keys[place])).0)
+                        }
+                        id => prefetch(&self.entries, id as usize),
+                    }
+                }
+            }
+            for place in wave {
+                if ids[place] == ABSENT {
+                    ids[place] = self.intern(simd, &keys[place]);
+                }
             }
         }
     }
@@ -217,11 +262,7 @@ impl<T: Entry> Table<T> {
     /// The index must have room.
     #[inline(always)]
     pub fn intern<S: Simd>(&mut self, simd: S, key: &T::Key) -> Id {
-        self.find_or_add(simd, key, self.index.place(T::hash(key)))
-    }
-
-    #[inline(always)]
-    fn find_or_add<S: Simd>(&mut self, simd: S, key: &T::Key, place: (usize, u32)) -> Id {
+        let place = self.index.place(T::hash(key));
         if key == T::EMPTY.key() {
             return 0;
         }
@@ -232,17 +273,5 @@ impl<T: Entry> Table<T> {
         }
         self.entries.push(T::new(key));
         id
-    }
-}
-
-/// Room for the look-ups in flight.
-pub struct Waves {
-    places: [(usize, u32); WAVE],
-    misses: [usize; WAVE],
-}
-
-impl Default for Waves {
-    fn default() -> Self {
-        Self { places: [(0, 0); WAVE], misses: [0; WAVE] }
     }
 }

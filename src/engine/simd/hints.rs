@@ -8,6 +8,10 @@ pub fn prefetch<T>(slice: &[T], index: usize) {
     for line in 0..size_of::<T>().div_ceil(64) {
         prefetch_line(slice.as_ptr().wrapping_add(index).wrapping_byte_add(64 * line));
     }
+    if size_of::<T>() < 64 && !size_of::<T>().is_power_of_two() {
+        // It may straddle two lines.
+        prefetch_line(slice.as_ptr().wrapping_add(index + 1).wrapping_byte_sub(1));
+    }
 }
 
 #[inline(always)]
@@ -34,14 +38,34 @@ pub fn release_freed_memory() {
     }
 }
 
-/// Asks for a large vector's memory in 2 MiB pages, where the system gives them only on request.
+/// Asks for a large vector's memory beyond `skipped` bytes in 2 MiB pages, where the system gives them only on request.
 #[allow(unused_variables, clippy::ptr_arg, reason = "it covers the spare capacity, on Linux alone")]
-pub fn use_huge_pages<T>(vector: &Vec<T>) {
+pub fn use_huge_pages<T>(vector: &Vec<T>, skipped: usize) {
     #[cfg(target_os = "linux")]
     if let bytes @ 0x40_0000.. = vector.capacity() * size_of::<T>() {
-        let lead = vector.as_ptr().addr() % 4096;
-        let start = vector.as_ptr().wrapping_byte_sub(lead).cast_mut().cast();
-        // SAFETY: this advice changes neither the contents of memory nor who may use it.
-        unsafe { libc::madvise(start, lead + bytes, libc::MADV_HUGEPAGE) };
+        advise(vector.as_ptr().addr() + skipped, bytes - skipped, libc::MADV_HUGEPAGE);
     }
+}
+
+/// Has another of the pool's threads map the memory for these places of a vector's capacity.
+#[allow(unused_variables, clippy::ptr_arg, reason = "it covers the spare capacity, on Linux alone")]
+pub fn populate<T>(vector: &Vec<T>, places: std::ops::Range<usize>) {
+    #[cfg(target_os = "linux")]
+    if let bytes @ 1.. =
+        places.end.min(vector.capacity()).saturating_sub(places.start) * size_of::<T>()
+        && rayon::current_num_threads() > 1
+    {
+        let start = vector.as_ptr().wrapping_add(places.start).addr();
+        rayon::spawn(move || advise(start, bytes, libc::MADV_POPULATE_WRITE));
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn advise(address: usize, bytes: usize, advice: libc::c_int) {
+    let lead = address % 4096;
+    // SAFETY: neither advice changes the contents of memory or who may use it, and memory that has
+    // been freed meanwhile only makes the call fail.
+    unsafe {
+        libc::madvise(std::ptr::without_provenance_mut(address - lead), lead + bytes, advice)
+    };
 }
