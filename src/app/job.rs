@@ -6,7 +6,7 @@ use std::sync::{
     mpsc::{Receiver, Sender, TryRecvError, channel},
 };
 
-use crate::pattern::STACK_BYTES;
+use crate::{engine::workers, pattern::STACK_BYTES};
 
 pub struct Job<T> {
     reports: Receiver<T>,
@@ -42,6 +42,14 @@ impl<T: Send + 'static> Job<T> {
             ctx.request_repaint();
         });
         Self { reports, cancelled }
+    }
+
+    /// For work that can keep every core busy.
+    pub fn start_on_all_cores(
+        ctx: &egui::Context,
+        work: impl FnOnce(&Reporter<T>) + Send + 'static,
+    ) -> Self {
+        Self::start(ctx, |reporter| _ = workers().map(|workers| workers.install(|| work(reporter))))
     }
 
     /// The reports since the last call. A job that has ended is taken away.

@@ -131,7 +131,7 @@ impl App {
             document.rule.grid = Grid::default();
         }
         (self.study.answer, self.study.progress) = (None, 0);
-        self.study.job = Some(Job::start(ctx, move |reporter| {
+        self.study.job = Some(Job::start_on_all_cores(ctx, move |reporter| {
             let (started, reported) = (Instant::now(), Cell::new(Instant::now()));
             let patience = |seen| {
                 if reported.get().elapsed() > REPORT_INTERVAL {

@@ -28,8 +28,8 @@ pub use speed::Speed;
 pub use stroke::{Brush, Stroke};
 
 use crate::{
-    engine::{Choice, Machine},
-    pattern::{Notes, Rect, STACK_BYTES},
+    engine::{Choice, Machine, workers},
+    pattern::{Notes, Rect},
     rule::Rule,
 };
 use messages::{Event, Message, Request};
@@ -77,8 +77,9 @@ impl Editor {
             history::Work::new(machine, choice)?,
             keeper,
         );
+        let workers = workers()?;
         let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || simulation.run())?;
+            std::thread::Builder::new().spawn(move || workers.install(|| simulation.run()))?;
         Ok(Self {
             thread,
             outbox,

@@ -44,8 +44,14 @@ impl Pattern {
         let [column, row] = [&x, &y].map(|n| usize::from(!n.bit(self.level.into())));
         let mut square = [&Tree::Empty; 4];
         square[2 * row + column] = &brush.tree;
-        let mut painter =
-            Painter { ink, offset: [x, y], forest: Forest::default(), done: FxHashMap::default() };
+        let aligned = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
+        let mut painter = Painter {
+            ink,
+            offset: [x, y],
+            aligned,
+            forest: Forest::default(),
+            done: FxHashMap::default(),
+        };
         painter.paint(&self.tree, square, self.level)
     }
 
@@ -66,6 +72,8 @@ struct Painter {
     ink: Ink,
     /// Its bits below a level say where a tree of the canvas starts in its square of the brush.
     offset: [BigUint; 2],
+    /// Up to this level, the trees of the two coincide.
+    aligned: u64,
     forest: Forest,
     done: FxHashMap<(usize, [usize; 4]), Tree>,
 }
@@ -75,6 +83,8 @@ impl Painter {
         let key = (canvas.id(), brush.map(Tree::id));
         if key.1 == [0; 4] || (canvas.is_empty() && self.ink == Ink::Dead) {
             return canvas.clone();
+        } else if canvas.is_empty() && self.aligned >= level.into() {
+            return brush[0].clone();
         } else if let Some(painted) = self.done.get(&key) {
             return painted.clone();
         }

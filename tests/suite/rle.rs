@@ -134,3 +134,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_large_file_read_in_pieces_is_whole_also_when_a_line_ends_inside_a_count() {
+    let cells: Cells =
+        (0..3).flat_map(|band| moved(&soup(700, 700, band), 0, 712 * band as i64)).collect();
+    let mut text = Vec::new();
+    let document = herschel::pattern::Document::new(pattern_of(&cells), Default::default());
+    herschel::format::Format::Rle.write(&document, &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.len() > 1 << 20 && text.contains("13$"));
+    assert!(parse(&text) == cells && parse(&text.replace("13$", "1\n3$")) == cells);
+}

@@ -28,7 +28,7 @@ impl BenchmarkPanel {
     fn start(&mut self, machine: &Machine, ctx: &egui::Context) {
         let (jobs, machine) = (benchmark::standard_jobs(machine, Choice::Auto), machine.clone());
         (self.outcomes, self.total) = (Vec::new(), jobs.len());
-        self.run = Some(Job::start(ctx, move |reporter| {
+        self.run = Some(Job::start_on_all_cores(ctx, move |reporter| {
             for (engine, workload) in jobs {
                 let result = benchmark::measure(&machine, engine, &workload, &reporter.cancelled);
                 if matches!(result, Err(BenchmarkError::Cancelled)) {

@@ -1,6 +1,10 @@
 //! Sharing a few microseconds of work among the cores.
+//!
+//! What one core writes the other must fetch, so it pays only between cores that are close. Across
+//! the sockets of a server it makes HashLife a quarter slower.
 
 use std::{
+    cell::Cell,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -15,13 +19,29 @@ const MOST_PIECES: usize = 4;
 /// How long a helper stays awake after its last piece.
 const VIGIL: Duration = Duration::from_millis(1);
 
-/// Only a pool's own thread can share work without going to sleep.
+/// The longest that a write may take to reach a helper and be answered, and how often that is
+/// measured: threads move.
+const NEAR: Duration = Duration::from_nanos(260);
+const MEASURING_INTERVAL: Duration = Duration::from_millis(40);
+
 #[inline(always)]
 pub fn piece_size(nodes: usize) -> usize {
-    if nodes < 2 * SMALLEST_PIECE || rayon::current_thread_index().is_none() {
-        return nodes.max(1);
+    size_of_pieces(nodes, SMALLEST_PIECE)
+}
+
+/// Squares of leaves are mostly arithmetic, so they are worth sharing sooner.
+#[inline(always)]
+pub fn piece_size_of_squares(squares: usize) -> usize {
+    size_of_pieces(squares, SMALLEST_PIECE / 6)
+}
+
+#[inline(always)]
+fn size_of_pieces(items: usize, smallest: usize) -> usize {
+    // Only a pool's own thread can share work without going to sleep.
+    if items < 2 * smallest || rayon::current_thread_index().is_none() || !is_helper_near() {
+        return items.max(1);
     }
-    nodes.div_ceil((nodes / SMALLEST_PIECE).min(rayon::current_num_threads()).min(MOST_PIECES))
+    items.div_ceil((items / smallest).min(rayon::current_num_threads()).min(MOST_PIECES))
 }
 
 /// The pieces must be of at least [`piece_size`].
@@ -65,4 +85,43 @@ fn keep_awake(helpers: usize) {
             });
         }
     });
+}
+
+fn is_helper_near() -> bool {
+    thread_local!(static LAST: Cell<Option<(Instant, bool)>> = const { Cell::new(None) });
+    let last = LAST.get().filter(|(when, _)| when.elapsed() < MEASURING_INTERVAL);
+    let (when, is_near) = last.unwrap_or_else(|| {
+        (
+            Instant::now(),
+            rayon::current_num_threads() > 1 && round_trip().is_some_and(|time| time < NEAR),
+        )
+    });
+    LAST.set(Some((when, is_near)));
+    // So that tests cover sharing on any machine.
+    is_near || cfg!(debug_assertions)
+}
+
+/// `None` if no helper is free.
+fn round_trip() -> Option<Duration> {
+    const TRIPS: usize = 16;
+    const PATIENCE: Duration = Duration::from_micros(200);
+    let (ball, started) = (AtomicUsize::new(0), Instant::now());
+    let play = |first: usize| {
+        let mut served = None;
+        for turn in (first..=2 * TRIPS + 2).step_by(2) {
+            let mut spins = 0_u32;
+            while ball.load(Relaxed) != turn {
+                spins += 1;
+                // Reading the clock takes about as long as what is being measured.
+                if spins.is_multiple_of(4096) && started.elapsed() > PATIENCE {
+                    return None;
+                }
+            }
+            // The first trip includes waking the helper.
+            served = served.or_else(|| (turn == 2).then(Instant::now));
+            ball.store(turn + 1, Relaxed);
+        }
+        Some(served?.elapsed() / TRIPS as u32)
+    };
+    rayon::join(|| play(0), || play(1)).0
 }

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 use super::{
     base,
     questions::Questions,
-    sharing::{piece_size, share},
+    sharing::{piece_size, piece_size_of_squares, share},
     store::{Interruption, Leaf, Overseer, PENDING, Quarters, Span, Store, UNKNOWN},
     table::{ABSENT, Entry, Id},
 };
@@ -105,6 +105,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         }
         let solved = self.store.make_room(level, open.len(), self.overseer).and_then(|()| {
             if level > BASE_LEVEL && open.len() < 64 {
+                // A small batch has nothing else to do while it waits for its quarters.
                 let below = self.store.nodes(level - 1);
                 open.iter()
                     .filter_map(|&place| keys.get(place as usize))
@@ -207,7 +208,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         ids.resize(squares.len(), 0);
         let (simd, program, backgrounds) = (self.store.simd, self.program, self.span.backgrounds);
         let leaves = &table.entries[..];
-        let size = piece_size(squares.len());
+        let size = piece_size_of_squares(squares.len());
         share(
             squares.chunks(size).zip(centres.chunks_mut(size)).zip(ids.chunks_mut(size)),
             |((squares, centres), ids)| {

@@ -11,8 +11,9 @@ pub type Id = u32;
 pub const ABSENT: Id = Id::MAX;
 
 /// So much of a list is in small pages, or every small table would take a huge one.
-const SMALL_PAGES_BYTES: usize = 1 << 20;
-const MOST_READIED_BYTES: usize = 8 << 20;
+const SMALL_PAGES_BYTES: usize = 3 << 20;
+/// How far ahead a list's memory is made ready, at least and at most.
+const READIED_BYTES: [usize; 2] = [128 << 10, 8 << 20];
 const BUCKET_SLOTS: usize = 16;
 /// Look-ups in flight together. Their cache lines must all fit in the first-level cache.
 const WAVE: usize = 128;
@@ -89,7 +90,7 @@ pub struct Table<T> {
 fn roomy<T>(least: usize) -> Vec<T> {
     // Windows counts untouched room against its limit.
     let factor = match least * size_of::<T>() {
-        0x4_0000..0x100_0000 if cfg!(target_os = "linux") => 256,
+        0x2_0000..0x100_0000 if cfg!(target_os = "linux") => 256,
         0x8_0000..0x800_0000 => 8,
         _ => 1,
     };
@@ -133,8 +134,9 @@ impl<T: Entry> Table<T> {
     #[inline(always)]
     pub fn ready_memory(&mut self) {
         let (count, buckets) = (self.entries.len(), self.index.buckets.len());
-        let ahead = (count / 4).min(MOST_READIED_BYTES / size_of::<T>());
-        if count * size_of::<T>() > SMALL_PAGES_BYTES / 2 && count + ahead / 2 > self.readied[0] {
+        let ahead =
+            (count * size_of::<T>() / 4).clamp(READIED_BYTES[0], READIED_BYTES[1]) / size_of::<T>();
+        if count > ahead && count + ahead / 2 > self.readied[0] {
             populate(&self.entries, self.readied[0].max(count)..count + ahead);
             self.readied[0] = count + ahead;
             if (count + ahead) * 5 / 4 > self.slots() && self.readied[1] <= buckets {
@@ -272,6 +274,8 @@ impl<T: Entry> Table<T> {
             Err(slot) => *slot = place.1 | id,
         }
         self.entries.push(T::new(key));
+        // For the entries to come.
+        prefetch(&self.entries, id as usize + 12);
         id
     }
 }

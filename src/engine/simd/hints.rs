@@ -42,8 +42,8 @@ pub fn release_freed_memory() {
 #[allow(unused_variables, clippy::ptr_arg, reason = "it covers the spare capacity, on Linux alone")]
 pub fn use_huge_pages<T>(vector: &Vec<T>, skipped: usize) {
     #[cfg(target_os = "linux")]
-    if let bytes @ 0x40_0000.. = vector.capacity() * size_of::<T>() {
-        advise(vector.as_ptr().addr() + skipped, bytes - skipped, libc::MADV_HUGEPAGE);
+    if let bytes @ 0x20_0000.. = (vector.capacity() * size_of::<T>()).saturating_sub(skipped) {
+        advise(vector.as_ptr().addr() + skipped, bytes, libc::MADV_HUGEPAGE);
     }
 }
 

@@ -47,7 +47,7 @@ pub fn read(text: &str, has_header: bool, draft: &mut Draft) -> Result<(), ReadE
         .map_err(|(offset, cause)| ReadError::at(text, body_start + offset, cause))?;
     let corner = (preamble.position.or(preamble.old_position))
         .unwrap_or_else(|| landing_corner(draft.rule().grid, header.width, header.height));
-    let [cells, envelope, marked] = layers.map(|rows| rows.finish(corner.clone()));
+    let [cells, envelope, marked] = layers.map(|layer| layer.translated(&corner));
     (draft.cells, draft.marks) = (cells, Marks { envelope, marked });
     Ok(())
 }
