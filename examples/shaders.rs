@@ -5,18 +5,19 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use herschel::engine::gpu::{Tuning, shaders};
+use herschel::engine::gpu::{Kernel, Tuning, shaders};
 
 fn main() -> anyhow::Result<()> {
     let mut arguments = std::env::args().skip(1);
     let folder = PathBuf::from(arguments.next().context("name a folder")?);
     let rule = arguments.next().map(|rule| rule.parse()).transpose()?.unwrap_or_default();
     std::fs::create_dir_all(&folder)?;
-    for (subgroups, suffix) in [(true, ""), (false, "-without-subgroups")] {
-        let tuning = Tuning { subgroups, page_shift: 17, slice: None, memory: 0 };
-        for (name, source) in shaders(rule, tuning).filter(|(name, _)| subgroups || name == "step")
+    for kernel in Kernel::all() {
+        for (pass, source) in
+            shaders(rule, Tuning { kernel, page_shift: 17, slice: None, memory: 0 })
         {
-            std::fs::write(folder.join(format!("{name}{suffix}.wgsl")), source)?;
+            let name = if pass == "step" { format!("step-{kernel}") } else { pass };
+            std::fs::write(folder.join(name + ".wgsl"), source)?;
         }
     }
     Ok(())

@@ -1,16 +1,17 @@
 // Runs up to 16 generations on one tile's 256×256 window, in registers.
 //
-// Each of 32 invocations holds a strip of 8 rows. The rows are named fields and not an array,
-// because an array that a compiler fails to unroll goes to scratch memory.
+// Each invocation holds a strip of rows, which a file of strips/ makes out of quads. The rows are
+// named fields and not an array, because an array that a compiler fails to unroll goes to scratch
+// memory.
 //
 // params: first = where this slice starts in `listed`, a = generations, b = a bit for each
 // generation, set if empty space is alive then.
 
-const WINDOW_STRIPS = 32u;
+const WINDOW_STRIPS = 256u / HELD_ROWS;
 const HALO = 16;
 
-struct Strip {
-    r0: Row, r1: Row, r2: Row, r3: Row, r4: Row, r5: Row, r6: Row, r7: Row,
+struct Quad {
+    r0: Row, r1: Row, r2: Row, r3: Row,
 }
 
 struct Triples {
@@ -18,7 +19,7 @@ struct Triples {
     hi: Triple,
 }
 
-// The rows just outside a strip.
+// The rows just outside a strip or a quad.
 struct Beyond {
     above: Triples,
     below: Triples,
@@ -45,30 +46,26 @@ fn next_rows(upper: Row, lower: Row, a: Triples, b: Triples, c: Triples, d: Trip
     return TwoRows(Row(lo[0], hi[0]), Row(lo[1], hi[1]));
 }
 
-fn next_strip(s: Strip, beyond: Beyond) -> Strip {
-    let s0 = triples_of(s.r0);
-    let s1 = triples_of(s.r1);
-    let s2 = triples_of(s.r2);
-    let a = next_rows(s.r0, s.r1, beyond.above, s0, s1, s2);
-    let s3 = triples_of(s.r3);
-    let s4 = triples_of(s.r4);
-    let b = next_rows(s.r2, s.r3, s1, s2, s3, s4);
-    let s5 = triples_of(s.r5);
-    let s6 = triples_of(s.r6);
-    let c = next_rows(s.r4, s.r5, s3, s4, s5, s6);
-    let d = next_rows(s.r6, s.r7, s5, s6, triples_of(s.r7), beyond.below);
-    return Strip(a.upper, a.lower, b.upper, b.lower, c.upper, c.lower, d.upper, d.lower);
+fn next_quad(q: Quad, beyond: Beyond) -> Quad {
+    let t0 = triples_of(q.r0);
+    let t1 = triples_of(q.r1);
+    let t2 = triples_of(q.r2);
+    let a = next_rows(q.r0, q.r1, beyond.above, t0, t1, t2);
+    let b = next_rows(q.r2, q.r3, t1, t2, triples_of(q.r3), beyond.below);
+    return Quad(a.upper, a.lower, b.upper, b.lower);
 }
 
-fn masked_strip(s: Strip, m: Mask) -> Strip {
-    return Strip(
-        masked(s.r0, m, 0), masked(s.r1, m, 1), masked(s.r2, m, 2), masked(s.r3, m, 3),
-        masked(s.r4, m, 4), masked(s.r5, m, 5), masked(s.r6, m, 6), masked(s.r7, m, 7),
-    );
+// `y` is the quad's first row within the strip.
+fn masked_quad(q: Quad, m: Mask, y: i32) -> Quad {
+    return Quad(masked(q.r0, m, y), masked(q.r1, m, y + 1), masked(q.r2, m, y + 2), masked(q.r3, m, y + 3));
 }
 
 fn flipped(row: Row, bits: vec4u) -> Row {
     return Row(row.lo ^ bits, row.hi ^ bits);
+}
+
+fn flipped_quad(q: Quad, b: vec4u) -> Quad {
+    return Quad(flipped(q.r0, b), flipped(q.r1, b), flipped(q.r2, b), flipped(q.r3, b));
 }
 
 // Tiles hold the cells that differ from the background. This converts to true cells, and back.
@@ -76,15 +73,11 @@ fn against_background(s: Strip, generation: u32) -> Strip {
     if !BIRTH_ON_ZERO {
         return s;
     }
-    let b = vec4u(0u - ((params.b >> generation) & 1u));
-    return Strip(
-        flipped(s.r0, b), flipped(s.r1, b), flipped(s.r2, b), flipped(s.r3, b),
-        flipped(s.r4, b), flipped(s.r5, b), flipped(s.r6, b), flipped(s.r7, b),
-    );
+    return flipped_strip(s, vec4u(0u - ((params.b >> generation) & 1u)));
 }
 
 fn load_window_row(place: Place, top: i32, y: i32) -> Row {
-    // A torus's seam can cut through a strip; on the plane one look-up serves all eight rows.
+    // A torus's seam can cut through a strip; on the plane one look-up serves the whole strip.
     if BOUNDED {
         return gather(place, source_of(place, top + y));
     }
@@ -93,12 +86,10 @@ fn load_window_row(place: Place, top: i32, y: i32) -> Row {
     return gather(place, source);
 }
 
-fn load_strip(p: Place, top: i32) -> Strip {
-    return Strip(
-        load_window_row(p, top, 0), load_window_row(p, top, 1),
-        load_window_row(p, top, 2), load_window_row(p, top, 3),
-        load_window_row(p, top, 4), load_window_row(p, top, 5),
-        load_window_row(p, top, 6), load_window_row(p, top, 7),
+fn load_quad(p: Place, top: i32, y: i32) -> Quad {
+    return Quad(
+        load_window_row(p, top, y), load_window_row(p, top, y + 1),
+        load_window_row(p, top, y + 2), load_window_row(p, top, y + 3),
     );
 }
 
@@ -109,11 +100,9 @@ fn replace_row(slot: u32, y: u32, row: Row) -> vec2u {
     return vec2u(any_word(Row(row.lo ^ old.lo, row.hi ^ old.hi)), any_word(row));
 }
 
-fn replace_strip(slot: u32, y: u32, s: Strip) -> vec2u {
-    return replace_row(slot, y, s.r0) | replace_row(slot, y + 1u, s.r1)
-        | replace_row(slot, y + 2u, s.r2) | replace_row(slot, y + 3u, s.r3)
-        | replace_row(slot, y + 4u, s.r4) | replace_row(slot, y + 5u, s.r5)
-        | replace_row(slot, y + 6u, s.r6) | replace_row(slot, y + 7u, s.r7);
+fn replace_quad(slot: u32, y: u32, q: Quad) -> vec2u {
+    return replace_row(slot, y, q.r0) | replace_row(slot, y + 1u, q.r1)
+        | replace_row(slot, y + 2u, q.r2) | replace_row(slot, y + 3u, q.r3);
 }
 
 // The regions of the tile that `bits`, from the strip at `top`, lie in.
@@ -132,7 +121,7 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
     let slot = listed[params.first + group.x];
     let place = place_of(slot);
     let strip = strip_of(invocation);
-    let top = i32(strip * STRIP_ROWS) - HALO;
+    let top = i32(strip * HELD_ROWS) - HALO;
     if strip == 0u {
         atomicStore(&found, 0u);
     }
@@ -145,7 +134,7 @@ fn main(@builtin(workgroup_id) group: vec3u, invocation: Invocation) {
 
     var cells = against_background(load_strip(place, top), 0u);
     for (var generation = 0u; generation < params.a; generation++) {
-        cells = next_strip(cells, exchange(invocation, cells.r0, cells.r7));
+        cells = next_strip(cells, exchange(invocation, cells.top.r0, last_row(cells)));
         if WALLED && walls != 0u {
             let stored = against_background(cells, generation + 1u);
             cells = against_background(masked_strip(stored, within_walls), generation + 1u);

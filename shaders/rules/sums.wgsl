@@ -6,7 +6,11 @@ struct Triple {
     twos: vec4u,
 }
 
+// With TWO_INPUTS the circuits are spelt for cards that lack a general three-input gate.
 fn triple_of(left: vec4u, centre: vec4u, right: vec4u) -> Triple {
+    if TWO_INPUTS {
+        return Triple(left ^ centre ^ right, (left & centre) | (right & (left ^ centre)));
+    }
     return Triple(left ^ centre ^ right, (left & centre) | (right & (left | centre)));
 }
 
@@ -18,6 +22,10 @@ struct Pair {
 }
 
 fn pair_of(b: Triple, c: Triple) -> Pair {
+    if TWO_INPUTS {
+        let upper = triple_of(b.twos, c.twos, b.ones & c.ones);
+        return Pair(b.ones ^ c.ones, upper.ones, upper.twos);
+    }
     let t = c.twos ^ (b.ones & ~c.ones);
     let twos = b.ones ^ b.twos ^ t;
     return Pair(b.ones ^ c.ones, twos, (b.twos | c.twos) ^ (twos & (b.twos ^ c.twos)));

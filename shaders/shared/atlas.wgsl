@@ -4,7 +4,7 @@
 // each page, and `load_texels(page, at)`.
 
 const TILE_SIDE = 224;
-// A strip is the 8 rows that one invocation steps.
+// The textures hold a tile as strips of 8 rows.
 const STRIP_ROWS = 8u;
 const STRIPS = 28u;
 
@@ -33,7 +33,7 @@ struct Links {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> links: array<Links>;
-// Slot 0 is never stepped, so its word counts the tiles that the last step ran.
+// Slot 0 is never stepped, so its word counts the tiles that the step before last ran.
 @group(0) @binding(2) var<storage, read_write> flags: array<atomic<u32>>;
 // The slots to run, each page's from its own first slot on.
 @group(0) @binding(3) var<storage, read_write> listed: array<u32>;

@@ -21,7 +21,12 @@ fn strip_of(invocation: Invocation) -> u32 {
     return invocation.subgroup * lanes(invocation) + invocation.lane;
 }
 
-fn shuffled(triples: Triples, lane: u32) -> Triples {
+// Passing the row takes fewer shuffles than passing its triples, which must then be found again.
+fn shuffled(row: Row, lane: u32) -> Triples {
+    if SHUFFLES_ROWS {
+        return triples_of(Row(subgroupShuffle(row.lo, lane), subgroupShuffle(row.hi, lane)));
+    }
+    let triples = triples_of(row);
     return Triples(shuffled_triple(triples.lo, lane), shuffled_triple(triples.hi, lane));
 }
 
@@ -29,8 +34,8 @@ fn shuffled(triples: Triples, lane: u32) -> Triples {
 fn exchange(invocation: Invocation, top: Row, bottom: Row) -> Beyond {
     let last = lanes(invocation) - 1u;
     let lane = invocation.lane;
-    var above = shuffled(triples_of(bottom), (lane - 1u) & last);
-    var below = shuffled(triples_of(top), (lane + 1u) & last);
+    var above = shuffled(bottom, (lane - 1u) & last);
+    var below = shuffled(top, (lane + 1u) & last);
     if invocation.subgroups > 1u {
         // One store and one load serve both ends. Rows are smaller than their triples.
         let is_first = lane == 0u;

@@ -2,6 +2,7 @@
 
 pub mod atlas;
 pub mod benchmark;
+pub mod calibration;
 mod cycle;
 pub mod explain;
 mod growth;

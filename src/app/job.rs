@@ -52,6 +52,11 @@ impl<T: Send + 'static> Job<T> {
         Self::start(ctx, |reporter| _ = workers().map(|workers| workers.install(|| work(reporter))))
     }
 
+    pub fn cancel_and_wait(self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+        self.reports.iter().for_each(drop);
+    }
+
     /// The reports since the last call. A job that has ended is taken away.
     pub fn collect(job: &mut Option<Self>) -> Vec<T> {
         let mut reports = Vec::new();

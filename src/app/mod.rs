@@ -25,7 +25,7 @@ pub use settings::SettingsFile;
 pub use shell::run;
 
 use crate::{
-    editor::{Editor, Purpose, Update, stored::Folders},
+    editor::{Editor, Purpose, Update, kernels, stored::Folders},
     engine::{Choice, Machine},
     format::Options,
     library::Input,
@@ -70,6 +70,7 @@ pub struct App {
     dialog: Option<Dialog>,
     soup_form: dialogs::SoupForm,
     notice: Option<Notice>,
+    calibration: Option<job::Job<()>>,
     study: study::Study,
     shelves: shelves::Shelves,
     library: panels::LibraryPanel,
@@ -94,7 +95,18 @@ impl App {
             (ctx.clone(), launch.folders.as_ref().map(|folders| folders.work.clone()));
         // With no delay at all, egui would draw two frames.
         let wake = move || waker.request_repaint_after(Duration::from_nanos(1));
+        let (machine, folders) = (launch.machine.clone(), launch.folders.clone());
+        let calibration = job::Job::start(ctx, move |reporter| {
+            let outcome = folders.map(|folders| {
+                kernels::calibrate_if_new(&machine, &folders, || reporter.is_wanted())
+            });
+            outcome
+                .and_then(Result::err)
+                .into_iter()
+                .for_each(|error| log::warn!("cannot calibrate: {error}"));
+        });
         let mut app = Self {
+            calibration: Some(calibration),
             editor: Editor::new(&launch.machine, launch.engine, work_folder.clone(), wake)?,
             renderer: FieldRenderer::new(launch.machine.gpu()?, target)?,
             machine: launch.machine,
@@ -158,6 +170,8 @@ impl App {
             self.editor.keep_and_wait(Duration::from_secs(3));
         }
         self.settings_file.flush(&self.settings);
+        // A process that exits while a driver is compiling may crash in it.
+        self.calibration.take().into_iter().for_each(job::Job::cancel_and_wait);
     }
 
     pub fn has_quit(&self) -> bool {

@@ -10,6 +10,7 @@ use clap::{
 use num_bigint::BigUint;
 
 use crate::{
+    editor::{kernels, stored::Folders},
     engine::{Choice, Machine},
     format::Options,
     library::Input,
@@ -63,6 +64,8 @@ pub enum Subcommand {
     Atlas(Atlas),
     /// Measure generations a second
     Bench(Bench),
+    /// Check and time every variant of the GPU kernel, and remember the fastest
+    Tune(Tune),
 }
 
 #[derive(Args)]
@@ -97,7 +100,7 @@ impl Reading {
     }
 
     pub fn machine(&self) -> Machine {
-        Machine::new(self.memory)
+        kernels::remembering(Machine::new(self.memory), Folders::usual())
     }
 }
 
@@ -156,6 +159,13 @@ pub struct Bench {
     pub generations: Option<BigUint>,
     #[command(flatten)]
     pub setup: Setup,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Tune {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,

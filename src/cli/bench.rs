@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{arguments::Bench, json_integer};
 use crate::{
     analysis::benchmark::{self, BenchmarkError, Measurement, Workload},
-    engine::Choice,
+    editor::{kernels, stored::Folders},
+    engine::{Choice, Kind},
     library::Input,
     numbers::{bytes, grouped, metric},
 };
@@ -35,6 +36,13 @@ pub fn bench(arguments: &Bench, out: &mut impl Write) -> anyhow::Result<()> {
         for (_, workload) in jobs.iter_mut().filter(|(_, w)| w.generations != *generations) {
             (workload.generations, workload.known_population) = (generations.clone(), None);
         }
+    }
+
+    if let Some(folders) =
+        Folders::usual().filter(|_| jobs.iter().any(|(engine, _)| *engine == Kind::Gpu))
+        && let Err(error) = kernels::calibrate_if_new(&machine, &folders, || true)
+    {
+        eprintln!("warning: the GPU's kernels were not compared: {error}");
     }
 
     let width = jobs.iter().map(|(_, workload)| workload.name.chars().count()).max().unwrap_or(0);

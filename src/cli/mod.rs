@@ -6,6 +6,7 @@ mod bench;
 mod identify;
 mod progress;
 mod run;
+mod tune;
 
 use std::io::{self, Write};
 
@@ -20,6 +21,7 @@ impl Subcommand {
             Self::Run(arguments) => run::run(&arguments, &mut out)?,
             Self::Identify(arguments) => identify::identify(&arguments, &mut out)?,
             Self::Atlas(arguments) => atlas::atlas(&arguments, &mut out)?,
+            Self::Tune(arguments) => tune::tune(&arguments, &mut out)?,
             Self::Bench(arguments) => bench::bench(&arguments, &mut out)?,
         }
         Ok(out.flush()?)

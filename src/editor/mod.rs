@@ -5,6 +5,7 @@ mod clip;
 pub mod collection;
 mod history;
 mod keeper;
+pub mod kernels;
 mod messages;
 mod simulation;
 mod speed;

@@ -11,7 +11,7 @@ use super::{
     Choice, Engine, EngineError, Kind,
     auto::Auto,
     cpu::CpuStore,
-    gpu::{GpuStore, Tuning},
+    gpu::{GpuStore, Kernel, Tuning},
     hashlife::HashLife,
     tiles::{Schedule, TileEngine},
 };
@@ -27,7 +27,11 @@ pub struct Machine {
     gpu: Arc<OnceLock<Result<Gpu, DeviceError>>>,
     /// The most bytes that an engine may use, instead of a safe share of what there is.
     memory: Option<u64>,
+    kernels: Option<Arc<Kernels>>,
 }
+
+/// Gives the kernel that an adapter was found to run fastest, if it has been measured.
+pub type Kernels = dyn Fn(&Gpu) -> Option<Kernel> + Send + Sync;
 
 /// What an engine runs on.
 #[derive(Clone, Debug)]
@@ -53,9 +57,21 @@ impl Machine {
         Self { gpu: Arc::new(OnceLock::from(Ok(gpu))), ..self }
     }
 
+    pub fn with_kernels(
+        self,
+        kernels: impl Fn(&Gpu) -> Option<Kernel> + Send + Sync + 'static,
+    ) -> Self {
+        Self { kernels: Some(Arc::new(kernels)), ..self }
+    }
+
+    pub fn measured_kernel(&self) -> Option<Kernel> {
+        let gpu = self.gpu().ok()?;
+        self.kernels.as_ref()?(gpu).filter(|kernel| kernel.runs_on(gpu))
+    }
+
     /// For small side jobs, which a GPU would only delay.
     pub fn without_gpu(&self) -> Self {
-        Self { gpu: Arc::new(OnceLock::from(Err(DeviceError::NoAdapter))), memory: self.memory }
+        Self { gpu: Arc::new(OnceLock::from(Err(DeviceError::NoAdapter))), ..self.clone() }
     }
 
     /// For one of so many jobs that run at once.
@@ -132,6 +148,7 @@ impl Machine {
             Kind::Gpu => {
                 let gpu = self.gpu()?;
                 let mut tuning = Tuning::of(gpu);
+                tuning.kernel = self.measured_kernel().unwrap_or(tuning.kernel);
                 tuning.memory = self.memory.unwrap_or(tuning.memory);
                 Box::new(TileEngine::new(
                     GpuStore::new(gpu, document.rule, tuning)?,

@@ -5,6 +5,10 @@ use std::{
     process::{Command, Output, Stdio},
 };
 
+use herschel::{
+    editor::{kernels, stored::Folders},
+    engine::{Machine, gpu::Kernel},
+};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -231,4 +235,21 @@ fn identify_gives_the_fields_that_apply() {
     assert_eq!(answer("identify lidka --seconds 0", "")["kind"], "unknown");
     assert_fails(&call("identify pulsar --period 4", ""), 1, "does not recur after 4 generations");
     assert_fails(&call("identify pulsar --period 0", ""), 2, "a period is from 1");
+}
+
+#[test]
+fn tune_checks_every_kernel_and_remembers_the_fastest() {
+    let (Some(gpu), home) = (gpu(), tempfile::tempdir().unwrap()) else { return };
+    let output = finish(herschel().args(["tune", "--json"]).env("XDG_CACHE_HOME", home.path()), "");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let usable = Kernel::all().filter(|kernel| kernel.runs_on(&gpu));
+    assert_eq!(report["kernels"].as_array().unwrap().len(), usable.count());
+
+    if cfg!(target_os = "linux") {
+        let cache = home.path().join("herschel");
+        let folders = Folders { settings: cache.clone(), work: cache.clone(), cache };
+        let machine = kernels::remembering(Machine::default().with_gpu(gpu), Some(folders));
+        assert_eq!(machine.measured_kernel().unwrap().to_string(), report["fastest"]);
+    }
 }

@@ -90,3 +90,12 @@ fn on_auto_a_soup_starts_on_tiles_and_ends_in_hashlife() {
     assert_eq!(auto.kind(), Kind::HashLife);
     assert_eq!(cells_of(&auto.pattern().unwrap()), cells_of(&pinned.pattern().unwrap()));
 }
+
+#[test]
+fn shared_among_many_threads_it_gives_the_same_cells() {
+    let (document, target) = (soup_of(900), BigUint::from(2500_u32));
+    let mut engine = start(Kind::HashLife, None, &document);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+    pool.install(|| engine.advance_to(&target)).unwrap();
+    assert!(cells_of(&engine.pattern().unwrap()) == on_tiles(&document, &target));
+}

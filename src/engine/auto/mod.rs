@@ -24,6 +24,8 @@ use referee::{Observation, Referee};
 
 /// In fewer generations than this, HashLife seldom learns enough to catch up with tiles.
 const SHORT_JOB: u32 = 4096;
+/// Making a soup of this many cells twice takes longer than opening the GPU first.
+const LARGE_SOUP: u64 = 1 << 30;
 /// Tiles of fewer bytes than this are handed over in a moment.
 const SMALL_ENGINE: u64 = 64 << 20;
 
@@ -51,6 +53,9 @@ impl Auto {
             Cells::Pattern(pattern) => Size::of(pattern).suits_tiles(),
             Cells::Soup(..) => true,
         };
+        if matches!(&document.cells, Cells::Soup(soup, _) if soup.area() >= LARGE_SOUP) {
+            _ = machine.gpu();
+        }
         if machine.ready_gpu().is_some() && loads_quickly() {
             kinds.insert(0, Kind::Gpu);
         }

@@ -51,9 +51,8 @@ pub struct Tables {
     pub summaries: wgpu::Buffer,
     pub block_counts: wgpu::Buffer,
     listed: wgpu::Buffer,
-    /// See shaders/slice.wgsl.
-    pub plan: wgpu::Buffer,
-    plan_group: wgpu::BindGroup,
+    /// See shaders/wake.wgsl. The first is the latest, and each has its bind group.
+    plans: [(wgpu::Buffer, wgpu::BindGroup); 2],
 }
 
 impl Tables {
@@ -63,15 +62,20 @@ impl Tables {
         // The last page is planned as if it were as large as the others.
         let slices = 2 * capacity / smallest_slice + MAX_PAGES;
         let plan =
-            gpu.buffer("plan", (MAX_PAGES + 3 * slices) * 4, Usage::STORAGE | Usage::INDIRECT)?;
+            || gpu.buffer("plan", (MAX_PAGES + 3 * slices) * 4, Usage::STORAGE | Usage::INDIRECT);
+        let plans = [plan()?, plan()?];
         Ok(Self {
             links: table("links", size_of::<Links>())?,
             flags: table("flags", size_of::<u32>())?,
             summaries: table("summaries", size_of::<Summary>())?,
             block_counts: table("block counts", BLOCK_COUNTS_BYTES)?,
             listed: table("listed", size_of::<u32>())?,
-            plan_group: passes::io_group(gpu, passes::Pass::Wake, [&plan]),
-            plan,
+            plans: [0, 1].map(|i| {
+                (
+                    plans[i].clone(),
+                    passes::io_group(gpu, passes::Pass::Wake, [&plans[i], &plans[1 - i]]),
+                )
+            }),
         })
     }
 
@@ -131,8 +135,14 @@ impl Atlas {
         &self.bind_groups[self.source][page_written]
     }
 
-    pub fn plan_group(&self) -> &wgpu::BindGroup {
-        &self.tables.plan_group
+    /// Turns to the other plan, which is clear, and gives what to fill it through.
+    pub fn start_plan(&mut self) -> wgpu::BindGroup {
+        self.tables.plans.reverse();
+        self.tables.plans[0].1.clone()
+    }
+
+    pub fn plan(&self) -> wgpu::Buffer {
+        self.tables.plans[0].0.clone()
     }
 
     /// If it fails, nothing has changed.

@@ -1,6 +1,7 @@
 //! Tiles in GPU textures, stepped, painted, counted and drawn by compute shaders.
 
 mod atlas;
+mod kernel;
 mod passes;
 mod recorder;
 mod rule;
@@ -10,6 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use wgpu::BufferUsages as Usage;
 
+pub use kernel::Kernel;
 pub use passes::shaders;
 
 use super::{
@@ -37,8 +39,7 @@ const TRANSFER_CHUNK: usize = 1024;
 /// How the engine uses an adapter.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// Pass rows by subgroup shuffle, else through workgroup memory.
-    pub subgroups: bool,
+    pub kernel: Kernel,
     /// One texture holds 2^this tiles.
     pub page_shift: u32,
     /// Tiles in a submission, instead of as many as take a few milliseconds.
@@ -50,7 +51,7 @@ pub struct Tuning {
 impl Tuning {
     pub fn of(gpu: &Gpu) -> Self {
         Self {
-            subgroups: gpu.device.features().contains(wgpu::Features::SUBGROUP),
+            kernel: Kernel::likely_best(gpu),
             page_shift: atlas::largest_page_shift(&gpu.device.limits()),
             slice: None,
             // A card refuses what does not fit; the host would rather kill the process.

@@ -26,7 +26,6 @@ pub(super) use wgsl;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
     Wake,
-    Slice,
     Step,
     Paint,
     Read,
@@ -40,10 +39,9 @@ impl Pass {
     fn buffers(self) -> &'static [bool] {
         match self {
             Self::Step => &[],
-            Self::Wake | Self::Slice => &[false],
             Self::Paint => &[true],
             Self::Read | Self::DrawCells => &[true, false],
-            Self::Census => &[false, false],
+            Self::Wake | Self::Census => &[false, false],
             Self::DrawBlocks => &[true, false, false],
         }
     }
@@ -52,7 +50,6 @@ impl Pass {
         let mut source = prelude(tuning.page_shift, pages) + wgsl!("shared/atlas");
         source += match self {
             Self::Wake => wgsl!("wake"),
-            Self::Slice => wgsl!("slice"),
             Self::Step => wgsl!("shared/window", "step"),
             Self::Paint => wgsl!("paint"),
             Self::Read => wgsl!("read"),
@@ -61,11 +58,8 @@ impl Pass {
             Self::DrawBlocks => wgsl!("shared/summary", "shared/image", "draw_blocks"),
         };
         if self == Self::Step {
-            source += match tuning.subgroups {
-                true => wgsl!("shared/exchange_subgroup"),
-                false => wgsl!("shared/exchange_workgroup"),
-            };
-            source += &super::rule::source(rule, tuning.subgroups);
+            source += &tuning.kernel.source();
+            source += &super::rule::source(rule, tuning.kernel.uses_subgroups());
         }
         source
     }
@@ -73,8 +67,8 @@ impl Pass {
 
 /// Each pass's name and whole WGSL, for tools that inspect shaders.
 pub fn shaders(rule: Rule, tuning: Tuning) -> impl Iterator<Item = (String, String)> {
-    use Pass::{Census, DrawBlocks, DrawCells, Paint, Read, Slice, Step};
-    let passes = [Pass::Wake, Slice, Step, Paint, Read, Census, DrawCells, DrawBlocks];
+    use Pass::{Census, DrawBlocks, DrawCells, Paint, Read, Step};
+    let passes = [Pass::Wake, Step, Paint, Read, Census, DrawCells, DrawBlocks];
     passes
         .into_iter()
         .map(move |pass| (format!("{pass:?}").to_lowercase(), pass.source(rule, tuning, 1)))

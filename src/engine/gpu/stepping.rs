@@ -29,7 +29,7 @@ impl GpuStore {
             None => self.list_awake_tiles(step.wake)?,
         };
         let expected = if step.wake == Wake::Changed { self.expected_awake } else { usize::MAX };
-        let plan = self.atlas.tables.plan.clone();
+        let plan = self.atlas.plan();
         loop {
             let slice = progress.next_slice;
             let page = slice / progress.slices_per_page;
@@ -63,17 +63,15 @@ impl GpuStore {
         let slots = self.atlas.slots();
         let tiles_per_slice = self.recorder.quota().min(MAX_GROUPS);
         let slices_per_page = slots.min(1 << self.atlas.page_shift()).div_ceil(tiles_per_slice);
-        let io = self.atlas.plan_group().clone();
-
-        let params = Params { count: slots as u32, a: wake as u32, ..Params::default() };
-        self.dispatch(Pass::Wake, Dispatch::direct(params, Some(&io), slots.div_ceil(64) as u32))?;
+        let io = self.atlas.start_plan();
         let params = Params {
-            count: self.atlas.pages() as u32,
-            a: tiles_per_slice as u32,
-            b: slices_per_page as u32,
-            ..Params::default()
+            first: 0,
+            count: slots as u32,
+            a: wake as u32,
+            b: tiles_per_slice as u32,
+            c: slices_per_page as u32,
         };
-        self.dispatch(Pass::Slice, Dispatch::direct(params, Some(&io), 1))?;
+        self.dispatch(Pass::Wake, Dispatch::direct(params, Some(&io), slots.div_ceil(64) as u32))?;
         Ok(Progress { tiles_per_slice, slices_per_page, next_slice: 0 })
     }
 }

@@ -84,7 +84,7 @@ pub enum Wake {
 pub struct Sample {
     /// By slot.
     pub flags: Vec<u32>,
-    /// How many tiles the last step ran.
+    /// How many tiles a recent step ran.
     pub awake: u32,
 }
 

@@ -5,7 +5,7 @@ use herschel::{
     engine::{
         Choice, Engine, Machine,
         cpu::CpuStore,
-        gpu::{GpuStore, Tuning},
+        gpu::{GpuStore, Kernel, Tuning},
         hashlife::HashLife,
         tiles::{Schedule, TileEngine},
     },
@@ -20,7 +20,9 @@ pub fn start_all(document: &Document) -> Vec<Named> {
     let mut engines: Vec<Named> = Vec::new();
     if let Some(gpu) = super::gpu() {
         let usual = Tuning::of(&gpu);
-        for tuning in [usual, Tuning { subgroups: false, slice: Some(3), ..usual }] {
+        // This one differs from the usual in every part. `herschel tune` checks all the others.
+        let kernel = Kernel::all().find(|kernel| kernel.to_string() == "4-memory-ternary").unwrap();
+        for tuning in [usual, Tuning { kernel, slice: Some(3), ..usual }] {
             let store = GpuStore::new(&gpu, document.rule, tuning).unwrap();
             let engine = TileEngine::new(store, document, Schedule::default()).unwrap();
             engines.push((format!("GPU, {tuning:?}"), Box::new(engine)));
