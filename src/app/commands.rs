@@ -42,6 +42,8 @@ commands! {
         AddFolder "Add a folder…";
         Save "Save" CTRL S;
         SaveAs "Save as…" CTRL_SHIFT S;
+        ExportPicture "Export a picture…" CTRL_SHIFT E;
+        ExportAnimation "Export an animation…" CTRL_SHIFT G;
         Quit "Quit" CTRL Q;
     }
     Edit {
@@ -118,6 +120,7 @@ commands! {
     }
     Help {
         Palette "Find a command…" CTRL P;
+        FocusControls "Reach the controls" BARE F10;
         Keys "Keys" BARE F1;
     }
 }
@@ -148,9 +151,18 @@ fn is_symbol(key: Key) -> bool {
     [Key::Plus, Key::Equals, Key::Minus, Key::OpenBracket, Key::CloseBracket].contains(&key)
 }
 
+/// What has the keyboard.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keyboard {
+    Field,
+    /// It keeps the keys that work a control or leave it.
+    Control,
+    /// It keeps all but the File menu's.
+    Text,
+}
+
 /// Takes the key presses that are commands out of `events`, before egui gives them other meanings.
-/// While the user is `typing`, only the File menu's are taken.
-pub fn take_pressed(input: &mut egui::InputState, typing: bool) -> Vec<Command> {
+pub fn take_pressed(input: &mut egui::InputState, keyboard: Keyboard) -> Vec<Command> {
     // On Windows, Shift+Delete arrives as a cut.
     let cut = if input.modifiers.shift_only() { Command::ClearOutside } else { Command::Cut };
     let mut pressed = Vec::new();
@@ -167,8 +179,19 @@ pub fn take_pressed(input: &mut egui::InputState, typing: bool) -> Vec<Command> 
             Event::Cut => command == cut,
             _ => false,
         };
-        let command = Command::all()
-            .find(|&(menu, command)| (!typing || menu == "File") && is_pressed(command));
+        let is_ours = |menu, command| match keyboard {
+            Keyboard::Field => true,
+            Keyboard::Control => ![
+                Command::RunOrStop,
+                Command::NextGeneration,
+                Command::Step,
+                Command::FocusControls,
+            ]
+            .contains(&command),
+            Keyboard::Text => menu == "File",
+        };
+        let command =
+            Command::all().find(|&(menu, command)| is_ours(menu, command) && is_pressed(command));
         pressed.extend(command.map(|(_, command)| command));
         command.is_none()
     });

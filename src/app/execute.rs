@@ -100,6 +100,8 @@ impl App {
             Command::Save => self.save(ctx),
             Command::AddFolder => self.choose_path(ctx, Errand::AddFolder),
             Command::SaveAs => self.choose_path(ctx, Errand::Save),
+            Command::ExportPicture => self.choose_path(ctx, Errand::Picture),
+            Command::ExportAnimation => self.choose_path(ctx, Errand::Animation),
             Command::Quit => self.editor.keep(),
 
             Command::Undo if self.is_pasting() => self.field.ghost = None,
@@ -155,6 +157,7 @@ impl App {
                 self.editor.stop();
                 self.benchmark.cancel();
                 self.study.cancel();
+                self.pictures.cancel();
                 self.notice = None;
             }
 
@@ -205,6 +208,7 @@ impl App {
                 self.editor.choose(command.engine().unwrap_or_default());
             }
             Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
+            Command::FocusControls => self.wants_focus_on_menus = true,
             Command::Keys => self.dialog = Some(Dialog::Keys),
         }
         self.editor.set_speed(self.settings.speed);

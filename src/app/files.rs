@@ -54,6 +54,20 @@ pub enum Errand {
     Open,
     Save,
     AddFolder,
+    Picture,
+    Animation,
+}
+
+impl Errand {
+    /// For one that writes a file: what to ask, and the extension if none is given.
+    pub fn writing(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Open | Self::AddFolder => None,
+            Self::Save => Some(("Save as", "rle")),
+            Self::Picture => Some(("Export a picture", "png")),
+            Self::Animation => Some(("Export an animation", "gif")),
+        }
+    }
 }
 
 impl Files {
@@ -147,12 +161,17 @@ impl App {
 
     /// Asks through the desktop's dialog, or else in the window.
     pub(super) fn choose_path(&mut self, ctx: &egui::Context, errand: Errand) {
-        let suggestion = self.suggested_path();
+        let (title, extension) = errand.writing().unwrap_or_default();
+        let suggestion = if errand == Errand::Save {
+            self.suggested_path()
+        } else {
+            self.suggested_path().with_extension(extension)
+        };
         if self.files.typed_paths {
             self.dialog = Some(match errand {
                 Errand::Open => Dialog::OpenPath(String::new()),
-                Errand::Save => Dialog::SavePath(suggestion.display().to_string()),
                 Errand::AddFolder => Dialog::FolderPath(String::new()),
+                _ => Dialog::SavePath(errand, suggestion.display().to_string()),
             });
         } else if self.files.chooser.is_none() {
             let (dialog, name) = (
@@ -164,10 +183,10 @@ impl App {
                 Errand::Open => {
                     self.files.choose(ctx, errand, dialog.set_title("Open a pattern").pick_file())
                 }
-                Errand::Save => self.files.choose(
+                Errand::Save | Errand::Picture | Errand::Animation => self.files.choose(
                     ctx,
                     errand,
-                    dialog.set_title("Save the pattern").set_file_name(name).save_file(),
+                    dialog.set_title(title).set_file_name(name).save_file(),
                 ),
                 Errand::AddFolder => self.files.choose(
                     ctx,
@@ -178,11 +197,23 @@ impl App {
         }
     }
 
-    fn use_path(&mut self, ctx: &egui::Context, errand: Errand, path: PathBuf) {
+    pub(super) fn use_path(&mut self, ctx: &egui::Context, errand: Errand, path: PathBuf) {
         match errand {
             Errand::Open => self.depart(Departure::open(Input::File(path))),
             Errand::Save => self.editor.save(path),
             Errand::AddFolder => self.add_folder(ctx, path),
+            // A picture must never take the place of a pattern.
+            Errand::Picture | Errand::Animation => match (errand.writing(), path.extension()) {
+                (Some((_, wanted)), Some(given)) if given.eq_ignore_ascii_case(wanted) => {
+                    self.export(path, errand == Errand::Animation)
+                }
+                (wanted, _) => {
+                    self.notice = Some(Notice::error(&format!(
+                        "the name must end in .{}",
+                        wanted.unwrap_or_default().1
+                    )))
+                }
+            },
         }
     }
 

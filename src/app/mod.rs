@@ -10,6 +10,7 @@ mod icons;
 mod job;
 mod notice;
 mod panels;
+mod pictures;
 mod settings;
 mod shell;
 mod shelves;
@@ -25,6 +26,7 @@ pub use settings::SettingsFile;
 pub use shell::run;
 
 use crate::{
+    device::Gpu,
     editor::{Editor, Purpose, Update, kernels, stored::Folders},
     engine::{Choice, Machine},
     format::Options,
@@ -32,7 +34,7 @@ use crate::{
     pattern::{Point, Rect},
     render::{Camera, FieldRenderer, Look},
 };
-use commands::Command;
+use commands::{Command, Keyboard};
 use dialogs::Dialog;
 use notice::Notice;
 
@@ -71,6 +73,7 @@ pub struct App {
     soup_form: dialogs::SoupForm,
     notice: Option<Notice>,
     calibration: Option<job::Job<()>>,
+    pictures: pictures::Pictures,
     study: study::Study,
     shelves: shelves::Shelves,
     library: panels::LibraryPanel,
@@ -78,6 +81,7 @@ pub struct App {
     generation_field: panels::GenerationField,
     notes_draft: panels::NotesDraft,
     frame_rate: panels::FrameRate,
+    wants_focus_on_menus: bool,
     /// Chosen during this frame, and carried out at its end.
     commands: Vec<Command>,
 }
@@ -123,6 +127,7 @@ impl App {
             side: None,
             dialog: None,
             soup_form: Default::default(),
+            pictures: Default::default(),
             study: Default::default(),
             shelves: shelves::Shelves::new(launch.folders),
             library: Default::default(),
@@ -130,6 +135,7 @@ impl App {
             generation_field: Default::default(),
             notes_draft: Default::default(),
             frame_rate: Default::default(),
+            wants_focus_on_menus: false,
             commands: Vec::new(),
         };
         app.open_first(launch.input, launch.options);
@@ -159,6 +165,18 @@ impl App {
         self.files.typed_paths = true;
     }
 
+    /// After the last device has failed.
+    pub fn replace_gpu(&mut self, gpu: Gpu, target: wgpu::TextureFormat) -> anyhow::Result<()> {
+        self.renderer = FieldRenderer::new(&gpu, target)?;
+        self.field.forget_images();
+        self.machine = self.machine.clone().with_gpu(gpu);
+        self.editor.use_machine(self.machine.clone());
+        self.notice = Some(Notice::warning(
+            "the GPU failed, and has been opened again. The work carries on, with nothing lost",
+        ));
+        Ok(())
+    }
+
     /// The user wants to close the window. [`Self::has_quit`] says when it may close.
     pub fn request_quit(&mut self) {
         self.commands.push(Command::Quit);
@@ -170,6 +188,7 @@ impl App {
             self.editor.keep_and_wait(Duration::from_secs(3));
         }
         self.settings_file.flush(&self.settings);
+        self.pictures.finish();
         // A process that exits while a driver is compiling may crash in it.
         self.calibration.take().into_iter().for_each(job::Job::cancel_and_wait);
     }
@@ -188,6 +207,7 @@ impl App {
         let ctx = &ui.ctx().clone();
         self.take_updates(ctx);
         self.attend_to_study();
+        self.attend_to_pictures();
         self.take_keys(ctx);
         self.attend_to_files(ctx);
         self.show_panels(ui);
@@ -212,8 +232,14 @@ impl App {
         self.editor.is_running() || self.editor.status().jump.is_some()
     }
 
-    fn is_typing(&self, ctx: &egui::Context) -> bool {
-        self.generation_field.is_editing() || ctx.text_edit_focused()
+    fn keyboard(&self, ctx: &egui::Context) -> Keyboard {
+        if self.generation_field.is_editing() || ctx.text_edit_focused() {
+            Keyboard::Text
+        } else if ctx.memory(|memory| memory.focused().is_some()) {
+            Keyboard::Control
+        } else {
+            Keyboard::Field
+        }
     }
 
     fn take_updates(&mut self, ctx: &egui::Context) {
@@ -243,7 +269,7 @@ impl App {
                 Update::Sampled(Purpose::Preview, sample) => {
                     self.field.preview.take_sample(*sample)
                 }
-                Update::Sampled(Purpose::Picture, _) => {}
+                Update::Sampled(Purpose::Picture, sample) => self.start_export(ctx, *sample),
                 Update::Frame(image) => {
                     self.view.keep_up(&self.editor.status().generation);
                     drawn = self.renderer.show(
@@ -293,7 +319,7 @@ impl App {
         if self.dialog.is_some() || egui::Popup::is_any_open(ctx) {
             return;
         }
-        let typing = self.is_typing(ctx);
+        let typing = self.keyboard(ctx) == Keyboard::Text;
         let is_ours = |event: &mut Event| {
             matches!(event, Event::Paste(_)) && (!typing || self.clipboard.opening)
         };
@@ -302,7 +328,8 @@ impl App {
         {
             self.take_pasted_text(text);
         }
-        if !typing {
+        let keyboard = self.keyboard(ctx);
+        if keyboard == Keyboard::Field {
             if self.is_pasting()
                 && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
             {
@@ -310,10 +337,12 @@ impl App {
             }
 
             // Tab and the arrows step and pan here, so egui must not also move the focus with them.
-            ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+            if !ctx.input(|input| input.modifiers.shift_only() && input.key_pressed(Key::Tab)) {
+                ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+            }
         }
         // At once, so that a click later in the same frame meets the tool that a key chose.
-        for command in ctx.input_mut(|input| commands::take_pressed(input, typing)) {
+        for command in ctx.input_mut(|input| commands::take_pressed(input, keyboard)) {
             self.execute(command, ctx);
         }
     }

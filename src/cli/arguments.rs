@@ -15,6 +15,7 @@ use crate::{
     format::Options,
     library::Input,
     numbers::parse_count,
+    render::{Theme, export::Zoom},
 };
 
 const INPUT_HELP: &str =
@@ -62,10 +63,16 @@ pub enum Subcommand {
     Identify(Identify),
     /// List the periods and velocities in the library, and in a folder of patterns
     Atlas(Atlas),
+    /// Draw a pattern as a PNG picture or an animated GIF
+    Render(Render),
     /// Measure generations a second
     Bench(Bench),
     /// Check and time every variant of the GPU kernel, and remember the fastest
     Tune(Tune),
+    /// Print a script that lets a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+    /// Add Herschel to a Linux desktop's menu, and open pattern files with it
+    Desktop,
 }
 
 #[derive(Args)]
@@ -126,7 +133,7 @@ pub struct Identify {
     #[arg(help = INPUT_HELP)]
     pub input: OsString,
     /// Confirm this period, instead of searching for one
-    #[arg(long, short, value_name = "P", value_parser = parse_period)]
+    #[arg(long, short, value_name = "P", value_parser = parse_span)]
     pub period: Option<u64>,
     /// Give up after this long [default: 30, or never with --period]
     #[arg(long, short, value_name = "S", value_parser = parse_seconds)]
@@ -151,6 +158,43 @@ pub struct Atlas {
 }
 
 #[derive(Args)]
+pub struct Render {
+    #[arg(help = INPUT_HELP)]
+    pub input: OsString,
+    /// A name that ends in .png or .gif
+    #[arg(long, short, value_name = "FILE")]
+    pub output: PathBuf,
+    /// How far to advance for a picture, or an animation's length [default: 0, or one whole period]
+    #[arg(long, short, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    pub generations: Option<BigUint>,
+    /// Generations to leave out at the start
+    #[arg(long, default_value = "0", value_name = "N", value_parser = parse_count)]
+    pub start: BigUint,
+    /// In pixels, as in 800x600 [default: to suit the pattern]
+    #[arg(long, value_name = "WxH", value_parser = parse_sides)]
+    pub size: Option<[u32; 2]>,
+    /// Pixels a cell, as in 8, or pixels to cells, as in 1:16 [default: to fit]
+    #[arg(long, short, value_name = "Z")]
+    pub zoom: Option<Zoom>,
+    #[arg(long, short, value_enum, default_value_t, ignore_case = true)]
+    pub theme: Theme,
+    /// Generations from one frame to the next
+    #[arg(long, default_value = "1", value_name = "N", value_parser = parse_span)]
+    pub step: u64,
+    /// Frames a second
+    #[arg(long, default_value = "15", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50))]
+    pub fps: u32,
+    /// Leave out newborn colours and trails
+    #[arg(long)]
+    pub no_trails: bool,
+    /// Leave out the grid's lines
+    #[arg(long)]
+    pub no_grid: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
 pub struct Bench {
     /// A pattern, as for run [default: soups of several sizes]
     pub input: Option<OsString>,
@@ -171,10 +215,18 @@ pub struct Tune {
     pub json: bool,
 }
 
-fn parse_period(text: &str) -> anyhow::Result<u64> {
+fn parse_span(text: &str) -> anyhow::Result<u64> {
     let period =
         u64::try_from(parse_count(text)?).ok().filter(|period| (1..=1 << 50).contains(period));
-    period.context("a period is from 1 to 2^50")
+    period.context("it must be from 1 to 2^50")
+}
+
+fn parse_sides(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("write a size such as 800x600")
 }
 
 fn parse_seconds(text: &str) -> anyhow::Result<Duration> {

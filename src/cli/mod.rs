@@ -3,12 +3,16 @@
 mod arguments;
 mod atlas;
 mod bench;
+mod desktop;
 mod identify;
 mod progress;
+mod render;
 mod run;
 mod tune;
 
 use std::io::{self, Write};
+
+use clap::CommandFactory;
 
 pub use arguments::{Arguments, Subcommand};
 
@@ -22,6 +26,14 @@ impl Subcommand {
             Self::Identify(arguments) => identify::identify(&arguments, &mut out)?,
             Self::Atlas(arguments) => atlas::atlas(&arguments, &mut out)?,
             Self::Tune(arguments) => tune::tune(&arguments, &mut out)?,
+            Self::Render(arguments) => render::render(&arguments, &mut out)?,
+            Self::Completions { shell } => {
+                // It would panic if it could not write.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "herschel", &mut script);
+                out.write_all(&script)?;
+            }
+            Self::Desktop => desktop::install(&mut out)?,
             Self::Bench(arguments) => bench::bench(&arguments, &mut out)?,
         }
         Ok(out.flush()?)

@@ -8,11 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use num_bigint::BigUint;
 use serde_json::json;
 
 use super::{arguments::Run, json_integer, progress::Progress};
 use crate::{
-    engine::{Extent, Kind},
+    engine::{Choice, Engine, EngineError, Extent, Kind, Machine},
     format,
     library::Input,
     numbers::{brief, fraction, grouped},
@@ -30,21 +31,18 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
         format::check_destination(path, document.rule).with_context(|| cannot_save(path))?;
     }
 
-    let mut engine = arguments.setup.reading.machine().start(arguments.setup.engine, &document)?;
-    document.cells = Cells::default();
+    let (machine, choice) = (arguments.setup.reading.machine(), arguments.setup.engine);
     let target = &document.generation + &arguments.generations;
-    let started = Instant::now();
-    let mut progress = Progress::new();
-    let advanced = engine.advance(&target, Duration::MAX, &mut |scene| {
-        let now = scene.generation();
-        progress.update(|| {
-            (fraction(&document.generation, now, &target), format!("generation {}", brief(now, 19)))
-        });
-        ControlFlow::Continue(())
-    });
-    drop(progress);
-    advanced.with_context(|| format!("stopped at generation {}", grouped(engine.generation())))?;
-    let seconds = started.elapsed().as_secs_f64();
+    let (mut engine, seconds) = match advance(&machine, choice, &document, &target) {
+        Err(error)
+            if choice == Choice::Auto
+                && matches!(error.downcast_ref(), Some(EngineError::Device(_))) =>
+        {
+            eprintln!("warning: {error:#}. Starting again without it");
+            advance(&machine.without_gpu(), choice, &document, &target)?
+        }
+        outcome => outcome?,
+    };
 
     document.generation = target;
     if arguments.output.is_some() {
@@ -61,6 +59,26 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
     let report = if arguments.json { report_json } else { report_text };
     report(out, &document, &engine.extent()?, engine.kind(), seconds)?;
     Ok(out.flush()?)
+}
+
+/// Gives the engine at `target`, and the seconds that getting there took.
+fn advance(
+    machine: &Machine,
+    choice: Choice,
+    document: &Document,
+    target: &BigUint,
+) -> anyhow::Result<(Box<dyn Engine>, f64)> {
+    let mut engine = machine.start(choice, document)?;
+    let (started, mut progress) = (Instant::now(), Progress::new());
+    let advanced = engine.advance(target, Duration::MAX, &mut |scene| {
+        let now = scene.generation();
+        progress.update(|| {
+            (fraction(&document.generation, now, target), format!("generation {}", brief(now, 19)))
+        });
+        ControlFlow::Continue(())
+    });
+    advanced.with_context(|| format!("stopped at generation {}", grouped(engine.generation())))?;
+    Ok((engine, started.elapsed().as_secs_f64()))
 }
 
 fn report_json(

@@ -12,7 +12,7 @@ use super::{
     messages::{Event, Request},
 };
 use crate::{
-    engine::Choice,
+    engine::{Choice, Machine},
     format::Options,
     library::Input,
     pattern::{Notes, Pattern, Point, Rect, Turn},
@@ -119,6 +119,11 @@ impl Editor {
     /// Pins an engine, or goes back to `Auto`. It is not a step of undo.
     pub fn choose(&mut self, choice: Choice) {
         self.request(Request::Choose(choice));
+    }
+
+    /// After the GPU has failed and another has been opened.
+    pub fn use_machine(&mut self, machine: Machine) {
+        self.last_machine = self.request(Request::UseMachine(machine));
     }
 
     fn stop_for(&mut self, request: Request) -> u64 {

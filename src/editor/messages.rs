@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{Clip, Edit, Speed, Timeline, history::Story};
 use crate::{
     analysis::{Motion, Question},
-    engine::{Choice, Extent, Image, Kind, Viewport},
+    engine::{Choice, Extent, Image, Kind, Machine, Viewport},
     format::Options,
     library::Input,
     pattern::{Document, Notes, Pattern, Point, Rect},
@@ -70,6 +70,7 @@ pub enum Message {
 }
 
 /// Carried out in order. Those that bear on undo carry the selection, which it restores too.
+#[derive(Clone)]
 pub enum Request {
     /// What follows, up to the next of these, is one step of undo.
     Begin(Option<Rect>),
@@ -92,6 +93,8 @@ pub enum Request {
     GoTo(BigUint),
     Reset,
     Choose(Choice),
+    /// In place of one whose GPU has failed.
+    UseMachine(Machine),
 
     Edit(Edit),
     Annotate(Notes),

@@ -47,12 +47,13 @@ pub struct Editor {
     status: Status,
     speed: Speed,
     running: bool,
-    /// The last requests to edit, to open, to save, to undo or redo, and for a sample.
+    /// The last requests to edit, to open, to save, to undo or redo, for a sample and to change the machine.
     last_edit: u64,
     last_open: u64,
     last_save: u64,
     last_undo: u64,
     last_sample: u64,
+    last_machine: u64,
     /// An answer to `keep` is due.
     keeping: bool,
     /// With their requests.
@@ -97,6 +98,7 @@ impl Editor {
             last_save: 0,
             last_undo: 0,
             last_sample: 0,
+            last_machine: 0,
             keeping: false,
             strokes_in_flight: VecDeque::new(),
         })
@@ -114,7 +116,11 @@ impl Editor {
                         Update::Kept(_) => self.keeping = false,
                         _ => {}
                     }
-                    updates.push(update);
+                    // An image on the device that failed would make the new one fail too.
+                    let is_image = matches!(update, Update::Frame(_) | Update::Overview(_));
+                    if !(is_image && self.is_pending(self.last_machine)) {
+                        updates.push(update);
+                    }
                 }
                 Event::Status(status) => {
                     self.strokes_in_flight.retain(|(request, _)| *request > status.requests_done);

@@ -70,6 +70,11 @@ pub trait Engine: Scene + Send {
         false
     }
 
+    /// An error that it got round by itself since it was last asked.
+    fn take_setback(&mut self) -> Option<EngineError> {
+        None
+    }
+
     fn extent(&mut self) -> Result<Extent, EngineError>;
 
     /// The bytes held for cells and their bookkeeping.

@@ -35,7 +35,11 @@ struct Reader {
 }
 
 pub fn read(text: &str, draft: &mut Draft) -> Result<(), ReadError> {
-    for line in lines(text).filter(|line| line.text.starts_with('#')) {
+    let commented = memchr::memrchr(b'#', text.as_bytes()).unwrap_or(0);
+    for line in lines(text)
+        .take_while(|line| line.start <= commented)
+        .filter(|line| line.text.starts_with('#'))
+    {
         let taken = match comments::split(line.text) {
             ("R", name) => draft.name_rule(name).map_err(|error| error.to_string()),
             ("G", count) => {
@@ -79,11 +83,11 @@ impl Reader {
             return parse_leaf(if self.layer == 0 { line } else { "" });
         }
         let malformed = "a node should be a level and four node numbers";
-        let mut words = line.split_whitespace().map(str::parse::<u32>);
-        let mut number = || words.next().and_then(Result::ok).ok_or(malformed);
+        let mut rest = line;
+        let mut number = || take_number(&mut rest).ok_or(malformed);
         let (level, numbers) = (number()?, [number()?, number()?, number()?, number()?]);
         match level {
-            _ if words.next().is_some() => Err(malformed.into()),
+            _ if !rest.is_empty() => Err(malformed.into()),
             1 => self.parse_states(numbers),
             2..=MAX_LEVEL => self.join(level, numbers),
             _ => Err(format!("level {level} is not between 1 and {MAX_LEVEL}")),
@@ -132,20 +136,40 @@ impl Reader {
     }
 }
 
-fn parse_leaf(line: &str) -> Result<Node, String> {
-    let (mut rows, mut x, mut y) = ([0; 16], 0, 0);
-    for letter in line.chars() {
-        match letter {
-            '$' => (x, y) = (0, y + 1),
-            '.' | '*' if x >= 8 || y >= 8 => {
-                return Err("a leaf is at most 8 cells wide and high".into());
-            }
-            '.' => x += 1,
-            '*' => (rows[y], x) = (rows[y] | 1 << x, x + 1),
-            other => return Err(format!("{other:?} has no meaning in a leaf")),
-        }
+/// And the blanks after it.
+#[inline]
+fn take_number(text: &mut &str) -> Option<u32> {
+    let (mut number, mut digits) = (0_u64, 0);
+    while let Some(digit @ b'0'..=b'9') =
+        text.as_bytes().get(digits).filter(|_| number <= u32::MAX.into())
+    {
+        (number, digits) = (10 * number + u64::from(digit - b'0'), digits + 1);
     }
-    Ok(Node::Small(LEAF_LEVEL, rows))
+    *text = text[digits..].trim_start();
+    number.try_into().ok().filter(|_| digits > 0)
+}
+
+/// Which letter comes next is unpredictable, so they are taken without a branch.
+fn parse_leaf(line: &str) -> Result<Node, String> {
+    let (mut cells, mut x, mut y, mut is_too_large, mut is_strange) =
+        (0_u64, 0_u32, 0_u32, false, false);
+    for letter in line.bytes() {
+        let is_cell = letter != b'$';
+        cells |= u64::from(letter == b'*').wrapping_shl(y.wrapping_mul(8).wrapping_add(x));
+        is_too_large |= is_cell & ((x | y) >= 8);
+        is_strange |= !matches!(letter, b'$' | b'*' | b'.');
+        (x, y) = ((x + 1) * u32::from(is_cell), y + u32::from(!is_cell));
+    }
+    if is_strange {
+        let stranger = line.chars().find(|letter| !"$*.".contains(*letter)).unwrap_or_default();
+        return Err(format!("{stranger:?} has no meaning in a leaf"));
+    } else if is_too_large {
+        return Err("a leaf is at most 8 cells wide and high".into());
+    }
+    Ok(Node::Small(
+        LEAF_LEVEL,
+        std::array::from_fn(|y| cells.to_le_bytes().get(y).map_or(0, |&row| row.into())),
+    ))
 }
 
 pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
@@ -155,9 +179,8 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
     }
     comments::write(&document.notes, out)?;
     let (tree, level) = centred(&document.pattern());
-    Writer { out, count: 0, trees: FxHashMap::default(), squares: FxHashMap::default() }
-        .tree(&tree, level)
-        .map(drop)
+    let (trees, half_blocks, leaves, line) = Default::default();
+    Writer { out, count: 0, trees, half_blocks, leaves, line }.tree(&tree, level).map(drop)
 }
 
 /// The pattern in a tree that lies where the format puts a root.
@@ -177,8 +200,10 @@ struct Writer<'a, W> {
     out: &'a mut W,
     count: u64,
     trees: FxHashMap<usize, u64>,
-    /// Leaves by their cells, and the nodes of 16×16 cells by their quarters.
-    squares: FxHashMap<[u64; 4], u64>,
+    /// Both by their cells.
+    half_blocks: FxHashMap<[u64; 4], u64>,
+    leaves: FxHashMap<u64, u64>,
+    line: Vec<u8>,
 }
 
 impl<W: Write> Writer<'_, W> {
@@ -200,56 +225,64 @@ impl<W: Write> Writer<'_, W> {
         Ok(number)
     }
 
+    /// Whole ones are looked up first: most recur, and then their leaves need not be.
     fn half_block(&mut self, block: &Block, x: usize, y: usize) -> io::Result<u64> {
-        let mut quarters = [0; 4];
-        for (i, quarter) in quarters.iter_mut().enumerate() {
-            *quarter = self.leaf(std::array::from_fn(|row| {
+        let leaf = |i: usize| {
+            u64::from_le_bytes(std::array::from_fn(|row| {
                 (block[y + i / 2 * 8 + row] >> (x + i % 2 * 8)) as u8
-            }))?;
-        }
-        self.once(quarters, |writer| writer.node(LEAF_LEVEL + 1, quarters))
-    }
-
-    fn leaf(&mut self, rows: [u8; 8]) -> io::Result<u64> {
-        let cells = u64::from_le_bytes(rows);
-        if cells == 0 {
+            }))
+        };
+        let leaves = [0, 1, 2, 3].map(leaf);
+        if leaves == [0; 4] {
             return Ok(0);
-        }
-        self.once([cells, u64::MAX, 0, 0], |writer| {
-            let mut line = Vec::with_capacity(73);
-            for row in &rows[..8 - cells.leading_zeros() as usize / 8] {
-                line.extend(
-                    (0..8 - row.leading_zeros())
-                        .map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
-                );
-                line.push(b'$');
-            }
-            writer.line(line)
-        })
-    }
-
-    fn once(
-        &mut self,
-        key: [u64; 4],
-        write: impl FnOnce(&mut Self) -> io::Result<u64>,
-    ) -> io::Result<u64> {
-        if key == [0; 4] {
-            return Ok(0);
-        } else if let Some(&number) = self.squares.get(&key) {
+        } else if let Some(&number) = self.half_blocks.get(&leaves) {
             return Ok(number);
         }
-        let number = write(self)?;
-        self.squares.insert(key, number);
+        let quarters = [
+            self.leaf(leaves[0])?,
+            self.leaf(leaves[1])?,
+            self.leaf(leaves[2])?,
+            self.leaf(leaves[3])?,
+        ];
+        let number = self.node(LEAF_LEVEL + 1, quarters)?;
+        self.half_blocks.insert(leaves, number);
         Ok(number)
     }
 
-    fn node(&mut self, level: u32, [nw, ne, sw, se]: [u64; 4]) -> io::Result<u64> {
-        self.line(format!("{level} {nw} {ne} {sw} {se}").into_bytes())
+    /// A byte to a row.
+    fn leaf(&mut self, cells: u64) -> io::Result<u64> {
+        if cells == 0 {
+            return Ok(0);
+        }
+        let number = *self.leaves.entry(cells).or_insert(self.count + 1);
+        if number <= self.count {
+            return Ok(number);
+        }
+        for row in &cells.to_le_bytes()[..8 - cells.leading_zeros() as usize / 8] {
+            self.line.extend(
+                [0, 1, 2, 3, 4, 5, 6, 7].map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
+            );
+            self.line.truncate(self.line.len() - row.leading_zeros() as usize);
+            self.line.push(b'$');
+        }
+        self.end_line()
     }
 
-    fn line(&mut self, mut line: Vec<u8>) -> io::Result<u64> {
-        line.push(b'\n');
+    fn node(&mut self, level: u32, quarters: [u64; 4]) -> io::Result<u64> {
+        let mut digits = itoa::Buffer::new();
+        self.line.extend(digits.format(level).as_bytes());
+        for quarter in quarters {
+            self.line.push(b' ');
+            self.line.extend(digits.format(quarter).as_bytes());
+        }
+        self.end_line()
+    }
+
+    fn end_line(&mut self) -> io::Result<u64> {
+        self.line.push(b'\n');
+        self.out.write_all(&self.line)?;
+        self.line.clear();
         self.count += 1;
-        self.out.write_all(&line).map(|()| self.count)
+        Ok(self.count)
     }
 }

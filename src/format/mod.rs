@@ -17,7 +17,7 @@ mod text;
 pub use apgcode::{apgcode_body, is_apgcode};
 pub use error::{ReadError, WriteError};
 pub use macrocell::root_corner;
-pub use save::{Format, check_destination, save};
+pub use save::{Format, check_destination, replacement, save};
 
 use crate::{
     pattern::{Cells, Document, Marks, Notes, Pattern},

@@ -94,19 +94,23 @@ pub fn save(document: &Document, path: &Path) -> Result<(), WriteError> {
 }
 
 fn open_replacement(path: &Path) -> Result<AtomicWriteFile, WriteError> {
+    let file = replacement(path)?;
+    if path.metadata().is_ok_and(|old| old.len() <= MAX_BYTES) && has_extra_states(&fs::read(path)?)
+    {
+        return Err(WriteError::WouldDropStates);
+    }
+    Ok(file)
+}
+
+/// A file that takes the place of `path` when it is committed.
+pub fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
     // Replacing a file needs no permission on the file itself, and would replace a device too.
     match path.metadata() {
-        Ok(file) if !file.is_file() => return Err(io::Error::other("it is not a file").into()),
-        Ok(file) if file.permissions().readonly() => {
-            return Err(io::Error::other("it is read-only").into());
-        }
-        Ok(file) if file.len() <= MAX_BYTES && has_extra_states(&fs::read(path)?) => {
-            return Err(WriteError::WouldDropStates);
-        }
-        _ => {}
+        Ok(file) if !file.is_file() => Err(io::Error::other("it is not a file")),
+        Ok(file) if file.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        // Replacing a symbolic link would leave the file it names unchanged.
+        _ => AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
     }
-    // Replacing a symbolic link would leave the file it names unchanged.
-    Ok(AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))?)
 }
 
 fn has_extra_states(file: &[u8]) -> bool {

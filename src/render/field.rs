@@ -17,7 +17,7 @@ use crate::{
 
 const SHADES_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// What is left of a trail from one image to the next.
-const TRAIL_FADE: f32 = 0.86;
+pub(super) const TRAIL_FADE: f32 = 0.86;
 /// In calm mode, the seconds in which a cell goes 63% of the way to its new state.
 const CALM_TIME: f32 = 0.35;
 /// Further off screen than any edge can show, in pixels.

@@ -1,6 +1,7 @@
 //! Turning an engine's image into pixels.
 
 mod camera;
+pub mod export;
 mod field;
 mod theme;
 

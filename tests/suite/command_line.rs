@@ -234,7 +234,7 @@ fn identify_gives_the_fields_that_apply() {
     assert_eq!(ending["census"], json!({ "Block": 3, "Glider": 2, "Ship": 1 }));
     assert_eq!(answer("identify lidka --seconds 0", "")["kind"], "unknown");
     assert_fails(&call("identify pulsar --period 4", ""), 1, "does not recur after 4 generations");
-    assert_fails(&call("identify pulsar --period 0", ""), 2, "a period is from 1");
+    assert_fails(&call("identify pulsar --period 0", ""), 2, "must be from 1");
 }
 
 #[test]
@@ -252,4 +252,19 @@ fn tune_checks_every_kernel_and_remembers_the_fastest() {
         let machine = kernels::remembering(Machine::default().with_gpu(gpu), Some(folders));
         assert_eq!(machine.measured_kernel().unwrap().to_string(), report["fastest"]);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_desktop_entry_names_this_program_and_the_file_types_that_it_declares() {
+    let home = tempfile::tempdir().unwrap();
+    assert!(
+        finish(herschel().arg("desktop").env("XDG_DATA_HOME", home.path()), "").status.success()
+    );
+    let read = |name| std::fs::read_to_string(home.path().join(name)).unwrap();
+    let (entry, types) =
+        (read("applications/herschel.desktop"), read("mime/packages/herschel.xml"));
+    assert!(entry.contains(&format!("Exec=\"{}\" %f", env!("CARGO_BIN_EXE_herschel"))));
+    let named = entry.lines().find_map(|line| line.strip_prefix("MimeType=")).unwrap();
+    assert!(named.split_terminator(';').all(|name| types.contains(&format!("type=\"{name}\""))));
 }

@@ -5,6 +5,7 @@
 mod command_line;
 mod drawing;
 mod engines;
+mod faults;
 mod formats;
 mod golly;
 mod hashlife;
@@ -14,6 +15,7 @@ mod interface;
 mod library;
 mod macrocell;
 mod patterns;
+mod pictures;
 mod rle;
 mod rules;
 mod support;

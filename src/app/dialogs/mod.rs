@@ -10,7 +10,11 @@ use egui::{Key, RichText, Ui};
 
 pub use rule::RuleForm;
 
-use super::{App, files::Departure, style};
+use super::{
+    App,
+    files::{Departure, Errand},
+    style,
+};
 use crate::{
     editor::{Clip, Earlier, Edit},
     format::Options,
@@ -24,7 +28,7 @@ use rule::Surface;
 pub enum Dialog {
     Soup,
     OpenPath(String),
-    SavePath(String),
+    SavePath(Errand, String),
     FolderPath(String),
     Rule(RuleForm),
     /// A zip file, how to open it, and its patterns.
@@ -70,7 +74,7 @@ impl App {
             match &mut dialog {
                 Dialog::Soup => self.ask_for_soup(ui),
                 Dialog::OpenPath(text) => self.ask_what_to_open(ui, text),
-                Dialog::SavePath(text) => self.ask_where_to_save(ui, text),
+                Dialog::SavePath(errand, text) => self.ask_where_to_save(ui, *errand, text),
                 Dialog::FolderPath(text) => self.ask_for_folder(ui, text),
                 Dialog::Rule(form) => self.ask_for_rule(ui, form),
                 Dialog::Member(zip, picker) => self.ask_for_member(ui, zip, picker),
@@ -181,11 +185,12 @@ impl App {
         answer
     }
 
-    fn ask_where_to_save(&mut self, ui: &mut Ui, text: &mut String) -> Answer {
-        ui.heading("Save as");
+    fn ask_where_to_save(&mut self, ui: &mut Ui, errand: Errand, text: &mut String) -> Answer {
+        let (title, extension) = errand.writing().unwrap_or_default();
+        ui.heading(title);
         let mut path = path_field(ui, text);
         if path.extension().is_none() {
-            path.set_extension("rle");
+            path.set_extension(extension);
         }
         let (note, colour) = match path.exists() {
             true => ("This file exists, and will be replaced.".to_owned(), style::of(ui).warning),
@@ -198,7 +203,7 @@ impl App {
         let answer =
             buttons(ui, if path.exists() { "Replace" } else { "Save" }, !text.trim().is_empty());
         if answer == Answer::Accepted {
-            self.editor.save(path);
+            self.use_path(ui, errand, path);
         }
         answer
     }

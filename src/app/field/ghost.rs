@@ -28,6 +28,10 @@ impl Ghost {
     pub fn new(clip: Clip, is_paste: bool) -> Self {
         Self { clip, is_paste, is_stamp: false, steps_owed: 0, carried_from: None, drawn: None }
     }
+
+    pub(super) fn forget_image(&mut self) {
+        self.drawn = None;
+    }
 }
 
 impl App {

@@ -12,7 +12,7 @@ use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Sense, Vec2, emath::GuiR
 pub use ghost::Ghost;
 pub use insight::EXPLAIN_SIZE;
 
-use super::App;
+use super::{App, commands::Keyboard};
 use crate::{
     editor::Sight,
     pattern::{Point, Rect},
@@ -77,6 +77,12 @@ impl Default for Field {
 }
 
 impl Field {
+    /// So that they are all drawn again.
+    pub fn forget_images(&mut self) {
+        self.minimap = Default::default();
+        self.ghost.iter_mut().for_each(Ghost::forget_image);
+    }
+
     fn pixels(&self, points: Vec2) -> [f64; 2] {
         <[f32; 2]>::from(points * self.pixels_per_point).map(f64::from)
     }
@@ -175,7 +181,7 @@ impl App {
             }
         }
         if self.dialog.is_none()
-            && !self.is_typing(ui.ctx())
+            && self.keyboard(ui) == Keyboard::Field
             && !ui.input(|input| input.modifiers.alt)
         {
             pan += ui.input(|input| {

@@ -17,12 +17,15 @@ impl App {
             ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
             ui.spacing_mut().item_spacing.x = 4.0;
             for (title, commands) in MENUS {
-                ui.menu_button(*title, |ui| {
+                let menu = ui.menu_button(*title, |ui| {
                     ui.set_min_width(240.0);
                     for &command in *commands {
                         self.command_button(ui, command, command.key_text(ui.ctx()));
                     }
                 });
+                if std::mem::take(&mut self.wants_focus_on_menus) {
+                    menu.response.request_focus();
+                }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.command_button(ui, Command::Benchmark, String::new());

@@ -115,7 +115,9 @@ impl App {
     /// Tells whether there is any to show.
     fn show_progress(&mut self, ui: &mut Ui) -> bool {
         let status = self.editor.status();
-        if let Some(work) = self.editor.file_work() {
+        if let Some(work) =
+            self.editor.file_work().or(self.pictures.is_busy().then_some("Exporting"))
+        {
             ui.label(format!("{work}…"));
             ui.spinner();
         } else if let Some((from, to)) =

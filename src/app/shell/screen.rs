@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Context;
+use rustc_hash::FxHashMap;
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
@@ -15,6 +16,8 @@ pub struct Screen {
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     renderer: egui_wgpu::Renderer,
+    /// All that was written to egui's textures, for a new device.
+    textures: FxHashMap<egui::TextureId, Vec<egui::epaint::ImageDelta>>,
     window: Arc<Window>,
 }
 
@@ -39,7 +42,38 @@ impl Screen {
         };
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
-        Ok(Self { gpu, instance, surface, config, configured: false, renderer, window })
+        Ok(Self {
+            gpu,
+            instance,
+            surface,
+            config,
+            configured: false,
+            renderer,
+            textures: Default::default(),
+            window,
+        })
+    }
+
+    /// The same screen on a new device.
+    pub fn reopen(self, display: OwnedDisplayHandle) -> anyhow::Result<Self> {
+        let (window, textures) = (self.window.clone(), self.textures.clone());
+        // A window can have only one surface.
+        drop(self);
+        let mut screen = Self { textures, ..Self::new(display, window)? };
+        for (id, deltas) in &screen.textures {
+            deltas.iter().for_each(|delta| {
+                screen.renderer.update_texture(&screen.gpu.device, screen.gpu.queue(), *id, delta)
+            });
+        }
+        Ok(screen)
+    }
+
+    /// Nothing outside the process can make a device fail.
+    #[cfg(debug_assertions)]
+    pub fn fail_if_a_test_asks(&self, ctx: &egui::Context) {
+        if ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::F12)) {
+            self.gpu.device.destroy();
+        }
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -52,16 +86,26 @@ impl Screen {
         mut textures: egui::TexturesDelta,
         pixels_per_point: f32,
     ) -> anyhow::Result<()> {
-        for (id, deltas) in textures.set.drain() {
-            for delta in deltas {
-                self.renderer.update_texture(&self.gpu.device, self.gpu.queue(), id, &delta);
-            }
+        let (written, freed): (Vec<_>, _) =
+            (textures.set.drain().collect(), std::mem::take(&mut textures.free));
+        for (id, delta) in
+            written.iter().flat_map(|(id, deltas)| deltas.iter().map(move |delta| (id, delta)))
+        {
+            let kept = self.textures.entry(*id).or_default();
+            kept.retain(|_| !delta.is_whole());
+            kept.push(delta.clone());
+        }
+        self.textures.retain(|id, _| !freed.contains(id));
+        for (id, deltas) in written {
+            deltas.iter().for_each(|delta| {
+                self.renderer.update_texture(&self.gpu.device, self.gpu.queue(), id, delta)
+            });
         }
         let frame = self.next_frame();
         if let Ok(Some(frame)) = &frame {
             self.draw(&frame.texture, shapes, pixels_per_point);
         }
-        for id in std::mem::take(&mut textures.free) {
+        for id in freed {
             self.renderer.free_texture(&id);
         }
         if let Some(frame) = frame? {

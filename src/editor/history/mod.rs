@@ -102,6 +102,18 @@ impl Work {
         Ok(())
     }
 
+    /// Leaves an engine whose cells are gone, for the latest point before the present whose cells are at hand.
+    pub fn rebuild_without_gpu(&mut self) -> Result<(), EngineError> {
+        let (snapshot, machine) = (self.latest_snapshot(), self.present.machine.without_gpu());
+        let document =
+            snapshot.map_or(&self.story().origin.document, |snapshot| &snapshot.document);
+        (self.present, self.applied) = (
+            Present::new(&machine, Choice::Auto, document)?,
+            snapshot.map_or(0, |snapshot| snapshot.story.len()),
+        );
+        self.apply_due_edits()
+    }
+
     /// Makes an edit, which replaces any that came later. `continues` joins it to the same stroke.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<Option<Rect>, EngineError> {
         let started = Instant::now();

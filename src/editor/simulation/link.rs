@@ -120,6 +120,10 @@ impl Link {
         self.has_request().then(|| self.requests.pop_front())?
     }
 
+    pub fn put_back(&mut self, request: Request) {
+        self.requests.push_front(request);
+    }
+
     pub fn peek_request(&self) -> Option<&Request> {
         self.requests.front()
     }
@@ -133,7 +137,7 @@ impl Link {
 
     /// The window has dropped what it was showing.
     pub fn forget_drawn(&mut self) {
-        self.marks_drawn = None;
+        (self.marks_drawn, self.overview_drawn) = (None, None);
     }
 
     /// Whether to draw now, given whether the cells have changed since the last frame.

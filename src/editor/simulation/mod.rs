@@ -2,6 +2,7 @@
 
 mod link;
 mod motion;
+mod recovery;
 mod requests;
 
 use std::{
@@ -30,6 +31,8 @@ pub struct Simulation {
     undo: Undo,
     keeper: Option<Keeper>,
     motion: Motion,
+    /// To be taken up when the replay after a fault has arrived.
+    interrupted: Option<Motion>,
     speedometer: Speedometer,
     status: Status,
     /// Since the last frame.
@@ -56,6 +59,7 @@ impl Simulation {
             undo: Undo::default(),
             keeper,
             motion: Motion::Stopped,
+            interrupted: None,
             speedometer: Speedometer::default(),
             status: Status::default(),
             changed: true,
@@ -74,7 +78,14 @@ impl Simulation {
             while let Some(request) = self.link.next_request() {
                 self.status.requests_done += 1;
                 self.changed = true;
-                if let Err(error) = self.carry_out(request) {
+                if let Err(error) = self.carry_out(request.clone()) {
+                    if let Some(fault @ EngineError::Device(_)) = error.downcast_ref()
+                        && self.carry_on_after(fault.clone()).is_ok()
+                    {
+                        self.status.requests_done -= 1;
+                        self.link.put_back(request);
+                        continue;
+                    }
                     let message = format!("{error:#}");
                     self.link.outbox.send(match error.downcast_ref() {
                         Some(WriteError::WouldDropStates) => Update::NeedsAnotherName(message),
@@ -85,7 +96,15 @@ impl Simulation {
                 self.keep(false);
             }
             self.fell_short = false;
-            patience = self.take_turn().unwrap_or_else(|error| {
+            if let Some(setback @ EngineError::OutOfGpuMemory) =
+                self.work.present.engine.take_setback()
+            {
+                self.report_setback(&setback);
+            }
+            let turn = self
+                .take_turn()
+                .or_else(|error| self.carry_on_after(error).map(|()| Duration::ZERO));
+            patience = turn.unwrap_or_else(|error| {
                 self.fell_short = self.link.awaiting_arrival && self.link.peek_request().is_some();
                 let generation = brief(self.work.generation(), 27);
                 self.link

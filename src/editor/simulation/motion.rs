@@ -59,7 +59,7 @@ impl Simulation {
             self.work.snapshot_if_worthwhile();
         }
         (self.motion, self.speedometer, self.changed) = (motion, Speedometer::default(), true);
-        self.link.awaiting_arrival = false;
+        (self.link.awaiting_arrival, self.interrupted) = (false, None);
     }
 
     /// Through generations that are new.
@@ -126,7 +126,10 @@ impl Simulation {
             Motion::Flat(resume) if now.bits() > from.bits().max(UNWATCHABLE_BITS) => {
                 *resume = Instant::now() + DOUBLING_TIME
             }
-            Motion::Jump(jump) if *now == jump.to => self.set_motion(Motion::Stopped),
+            Motion::Jump(jump) if *now == jump.to => {
+                let next = self.interrupted.take();
+                self.set_motion(next.unwrap_or(Motion::Stopped))
+            }
             Motion::Jump(Jump { pauses: Pauses::ToSnapshotAt(waypoint), .. })
                 if now == waypoint =>
             {

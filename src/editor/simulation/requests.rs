@@ -76,6 +76,7 @@ impl Simulation {
                     ..self.work.position()
                 })?;
             }
+            Request::UseMachine(machine) => self.use_machine(machine)?,
             Request::Choose(choice) => self.work.choose(choice)?,
 
             Request::Edit(edit) => self.edit(edit, mid_stroke)?,

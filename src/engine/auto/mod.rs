@@ -40,6 +40,7 @@ pub struct Auto {
     unreviewed: (Duration, BigUint),
     /// Engines that the pattern has outgrown.
     outgrown: Vec<Kind>,
+    setback: Option<EngineError>,
     gpu_opener: Option<JoinHandle<()>>,
 }
 
@@ -77,6 +78,7 @@ impl Auto {
             referee: Referee::default(),
             unreviewed: (Duration::ZERO, document.generation.clone()),
             outgrown: Vec::new(),
+            setback: None,
             gpu_opener: None,
         })
     }
@@ -162,6 +164,7 @@ impl Auto {
         self.outgrown.push(self.kind());
         self.referee.call_off_trial();
         if self.usable().into_iter().any(|kind| self.hand_over(kind).is_ok()) {
+            self.setback = Some(error);
             Ok(())
         } else {
             Err(error)
@@ -262,6 +265,10 @@ impl Engine for Auto {
             self.outgrown.clear();
         }
         recalled
+    }
+
+    fn take_setback(&mut self) -> Option<EngineError> {
+        self.setback.take()
     }
 
     fn extent(&mut self) -> Result<Extent, EngineError> {

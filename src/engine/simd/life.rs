@@ -8,7 +8,7 @@ pub struct Life;
 
 /// How many of a cell and its left and right neighbours are alive, as its ones and twos bits.
 #[inline(always)]
-fn sum_of<S: Simd, V: SimdInt<S>>(left: V, centre: V, right: V) -> [V; 2] {
+pub fn sum_of<S: Simd, V: SimdInt<S>>(left: V, centre: V, right: V) -> [V; 2] {
     [
         gate!(left, centre, right => left ^ centre ^ right),
         gate!(left, centre, right => (left & centre) | (right & (left | centre))),
@@ -17,10 +17,17 @@ fn sum_of<S: Simd, V: SimdInt<S>>(left: V, centre: V, right: V) -> [V; 2] {
 
 /// The sums of two adjacent rows added up, as ones, twos and fours.
 #[inline(always)]
-fn pair_of<S: Simd, V: SimdInt<S>>([b0, b1]: [V; 2], [c0, c1]: [V; 2]) -> [V; 3] {
+pub fn pair_of<S: Simd, V: SimdInt<S>>([b0, b1]: [V; 2], [c0, c1]: [V; 2]) -> [V; 3] {
     let t = gate!(c1, b0, c0 => c1 ^ (b0 & !c0));
     let p = gate!(b0, b1, t => b0 ^ b1 ^ t);
     [b0 ^ c0, p, gate!(b1, c1, p => (b1 | c1) ^ (p & (b1 ^ c1)))]
+}
+
+/// A pair's total and a third row's sum added up: the ones, the twos, and two bits worth four each.
+#[inline(always)]
+pub fn total_of<S: Simd, V: SimdInt<S>>([q, p, r]: [V; 3], [a0, a1]: [V; 2]) -> ([V; 2], [V; 2]) {
+    let [twos, carry] = sum_of(p, a1, q & a0);
+    ([q ^ a0, twos], [r, carry])
 }
 
 /// The third argument is the sum of the row on the other side of `centre` from its partner.

@@ -4,8 +4,8 @@ use fearless_simd::{Simd, SimdInt};
 
 use super::{
     Logic,
-    gate::{gate, select, uniform},
-    life::column_by_sums,
+    gate::{select, uniform},
+    life::{column_by_sums, total_of},
 };
 use crate::rule::Counts;
 
@@ -43,10 +43,8 @@ impl Logic for LifeLike {
             right,
             next,
             #[inline(always)]
-            |centre, [q, p, r], [a0, a1]| {
-                let (ones, carry) = (q ^ a0, q & a0);
-                let twos = gate!(p, a1, carry => p ^ a1 ^ carry);
-                let carry = gate!(p, a1, carry => (p & a1) | (carry & (p | a1)));
+            |centre, pair, beyond| {
+                let ([ones, twos], [r, carry]) = total_of(pair, beyond);
                 let mut lives = [centre; 10];
                 for total in 1..9 {
                     lives[total] = select(centre, masks[total][0], masks[total][1]);

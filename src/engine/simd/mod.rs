@@ -9,13 +9,16 @@ mod interpreter;
 mod life;
 mod life_like;
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, SimdInt};
 
 pub use gate::uniform;
+use interpreter::Interpreter;
 pub use life::Life;
 use life_like::LifeLike;
 
-use crate::rule::{Circuit, Counts, Neighbours, Table};
+use crate::rule::{Counts, Neighbours, Table};
 
 /// The quickest way to run a rule. Life is kept apart, so that nothing else shares its loops.
 pub enum Program {
@@ -25,7 +28,7 @@ pub enum Program {
 
 pub enum Other {
     LifeLike(LifeLike),
-    Table(Circuit),
+    Table(Arc<Interpreter>),
 }
 
 impl Program {
@@ -33,7 +36,7 @@ impl Program {
         match table.counts(Neighbours::Moore) {
             Some(Counts::LIFE) => Self::Life(Life),
             Some(counts) => Self::Other(Other::LifeLike(LifeLike::new(counts))),
-            None => Self::Other(Other::Table(Circuit::of_table(table))),
+            None => Self::Other(Other::Table(Interpreter::shared(table))),
         }
     }
 }

@@ -5,6 +5,7 @@ mod field;
 mod files;
 mod journeys;
 mod keeping;
+mod looks;
 mod running;
 mod studying;
 

@@ -1,5 +1,7 @@
 //! The real binary in a real window, under Xvfb, worked with xdotool.
 
+mod faults;
+
 use std::{
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
@@ -41,17 +43,22 @@ impl Desktop {
     }
 
     fn launch(&self, arguments: &[&str]) -> Process {
+        Process(self.command(arguments).spawn().unwrap())
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = herschel();
         command.args(arguments).current_dir(self.folder.path()).env("DISPLAY", &self.display);
         command.envs(
-            ["XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, self.folder.path().join(name))),
+            ["XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"]
+                .map(|name| (name, self.folder.path().join(name))),
         );
         // No desktop portal and no zenity, so that paths are typed.
         command
             .env_remove("WAYLAND_DISPLAY")
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .env("PATH", "");
-        Process(command.spawn().unwrap())
+        command
     }
 
     fn xdotool(&self, words: &str) -> bool {

@@ -1,0 +1,160 @@
+//! Choosing what a picture shows: which cells, how large, and for an animation, which generations.
+
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::{ExportError, Film, Picture, Run, Watcher, Zoom, raster::TRAIL_FRAMES};
+use crate::{
+    analysis::{Kind, Motion, Question, identify},
+    engine::Machine,
+    pattern::{Document, Point, Rect},
+};
+
+pub const MAX_SIDE: u32 = 16_384;
+pub const MAX_PIXELS: u64 = 64_000_000;
+pub const MAX_FRAMES: u64 = 10_000;
+/// What a picture and an animation fit into, if neither size nor zoom is given.
+const USUAL_SIDES: [u32; 2] = [1600, 720];
+/// Of an animation that does not loop, and the most of one that does, if its length is not given.
+const USUAL_FRAMES: u64 = 200;
+const LONGEST_LOOP: u64 = 1500;
+const IDENTIFYING_TIME: Duration = Duration::from_secs(10);
+/// In cells: round any pattern, and round a gun, to show what it fires.
+const MARGIN: u32 = 2;
+const GUN_MARGIN: u32 = 12;
+
+pub struct Plan {
+    pub size: [u32; 2],
+    pub zoom: Zoom,
+    /// Whether the frame after the last would be the first again.
+    pub loops: bool,
+    pub count: u64,
+    pub(super) start: BigUint,
+    pub(super) step: u64,
+    /// In the middle of the picture, at the document's generation. It moves on with `motion`.
+    pub(super) area: Rect,
+    pub(super) motion: Option<Motion>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        machine: &Machine,
+        document: &Document,
+        picture: &Picture,
+        watch: &Watcher,
+    ) -> Result<Self, ExportError> {
+        let still = Self {
+            size: [1; 2],
+            zoom: Zoom::default(),
+            loops: false,
+            count: 1,
+            start: picture.start.clone(),
+            step: 1,
+            area: picture.area.clone().unwrap_or(Rect::new(Point::default(), 1, 1)),
+            motion: None,
+        };
+        let (mut plan, is_gun) = match picture.film {
+            Some(film) => still.filmed(machine, document, film, watch)?,
+            None => (still, false),
+        };
+        if picture.area.is_none() {
+            let bounds = if is_gun {
+                document.pattern().bounds()
+            } else {
+                plan.all_bounds(machine, document, watch)?
+            };
+            plan.area =
+                bounds.unwrap_or(plan.area).widened(if is_gun { GUN_MARGIN } else { MARGIN });
+        }
+        let room = picture.size.unwrap_or([USUAL_SIDES[usize::from(picture.film.is_some())]; 2]);
+        plan.zoom =
+            picture.zoom.unwrap_or_else(|| Zoom::fitting(&plan.area, room, picture.size.is_some()));
+        let needed = [&plan.area.width, &plan.area.height]
+            .map(|cells| plan.zoom.pixels_for(cells).to_u32().unwrap_or(u32::MAX));
+        plan.size = picture.size.unwrap_or(needed);
+        let [width, height] = plan.size;
+        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+            return Err(ExportError::TooLarge);
+        }
+        Ok(plan)
+    }
+
+    /// Also tells whether it is of a gun.
+    fn filmed(
+        mut self,
+        machine: &Machine,
+        document: &Document,
+        film: Film,
+        watch: &Watcher,
+    ) -> Result<(Self, bool), ExportError> {
+        let asked = film.generations.map(|generations| generations.div_ceil(film.step));
+        if asked.is_some_and(|frames| frames > MAX_FRAMES) {
+            return Err(ExportError::TooLong);
+        }
+        // A period that is longer than this could not be shown whole.
+        let (longest, started) = (LONGEST_LOOP.saturating_mul(film.step), Instant::now());
+        let patience = |seen: u64| {
+            seen < longest.saturating_mul(32) && started.elapsed() < IDENTIFYING_TIME && watch(0.0)
+        };
+        let identity =
+            identify(machine, document, Question::WhatIsIt, &patience).unwrap_or_default();
+        let recurs = matches!(
+            identity.kind,
+            Kind::StillLife | Kind::Oscillator | Kind::Spaceship | Kind::Gun
+        );
+        let motion = identity.motion.filter(|_| recurs);
+        let whole = motion.map(|motion| motion.period / motion.period.gcd(&film.step));
+        self.count =
+            asked.or(whole.filter(|&frames| frames <= LONGEST_LOOP)).unwrap_or(USUAL_FRAMES);
+        self.loops = whole.is_some_and(|frames| self.count.is_multiple_of(frames));
+        (self.step, self.motion) = (
+            film.step,
+            motion.filter(|motion| motion.is_moving() && document.rule.grid.is_plane()),
+        );
+        self.loops &= motion.is_some_and(|motion| motion.is_moving() == self.motion.is_some());
+        if let Some(motion) = motion.filter(|_| self.loops) {
+            // By then the trails, and a gun's streams, are as they will always be.
+            let settling = if identity.kind == Kind::Gun { identity.generations_seen } else { 0 };
+            self.start += (BigUint::from(TRAIL_FRAMES) * film.step + settling)
+                .next_multiple_of(&motion.period.into());
+        }
+        Ok((self, identity.kind == Kind::Gun && motion.is_some()))
+    }
+
+    /// What the frames' cells cover, seen while moving along.
+    fn all_bounds(
+        &self,
+        machine: &Machine,
+        document: &Document,
+        watch: &Watcher,
+    ) -> Result<Option<Rect>, ExportError> {
+        let (mut run, mut all) = (Run::new(machine, document, watch)?, None::<Rect>);
+        for time in (0..self.count).map(|index| &self.start + index * self.step) {
+            run.go_to(&time, 0.0)?;
+            if let Some(bounds) = run.engine.extent()?.bounds {
+                let flown =
+                    self.motion.map_or_else(Point::default, |motion| motion.distance(&time, 0));
+                let bounds = Rect { corner: &bounds.corner - &flown, ..bounds };
+                all = Some(all.map_or(bounds.clone(), |all| all.union(&bounds)));
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} × {} pixels at {}", self.size[0], self.size[1], self.zoom)?;
+        match (self.count, self.loops) {
+            (1, _) => Ok(()),
+            (frames, true) => write!(f, ", {frames} frames that loop exactly"),
+            (frames, false) => write!(f, ", {frames} frames"),
+        }
+    }
+}
