@@ -115,7 +115,7 @@ impl Machine {
                     .map(|gpu| Hardware { name: gpu.name(), software: gpu.is_software() });
             }
             Kind::Cpu => rayon::current_num_threads(),
-            Kind::HashLife => 1,
+            Kind::HashLife => super::hashlife::most_threads(),
         };
         let plural = if threads == 1 { "" } else { "s" };
         let name = format!(

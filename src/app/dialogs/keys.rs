@@ -26,6 +26,7 @@ pub fn show(ui: &mut Ui) -> Answer {
     groups.retain(|(_, rows)| !rows.is_empty());
     ui.heading("Keys");
     egui::ScrollArea::vertical()
+        .auto_shrink(false)
         .max_height(ui.ctx().content_rect().height() - 160.0)
         .min_scrolled_height(ui.ctx().content_rect().height() - 160.0)
         .show(ui, |ui| {

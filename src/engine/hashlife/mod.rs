@@ -28,6 +28,7 @@ use crate::pattern::{Cells, Document, Ink, Pattern, Rect, STACK_BYTES};
 use crate::rule::Rule;
 use mirror::Mirror;
 use root::Root;
+pub(super) use sharing::most_threads;
 use solver::Solver;
 use store::{Interruption, Overseer, Span, Store};
 use stride::Stride;

@@ -24,6 +24,10 @@ const VIGIL: Duration = Duration::from_millis(1);
 const NEAR: Duration = Duration::from_nanos(260);
 const MEASURING_INTERVAL: Duration = Duration::from_millis(40);
 
+pub fn most_threads() -> usize {
+    rayon::current_num_threads().min(MOST_PIECES)
+}
+
 #[inline(always)]
 pub fn piece_size(nodes: usize) -> usize {
     size_of_pieces(nodes, SMALLEST_PIECE)
@@ -41,7 +45,7 @@ fn size_of_pieces(items: usize, smallest: usize) -> usize {
     if items < 2 * smallest || rayon::current_thread_index().is_none() || !is_helper_near() {
         return items.max(1);
     }
-    items.div_ceil((items / smallest).min(rayon::current_num_threads()).min(MOST_PIECES))
+    items.div_ceil((items / smallest).min(most_threads()))
 }
 
 /// The pieces must be of at least [`piece_size`].

@@ -95,8 +95,11 @@ impl Interpreter {
                 let (pair, beyond) = (row / 2 * 2 + 1, if row % 2 == 0 { row } else { row + 2 });
                 let ([ones, twos], [fours, carry]) =
                     total_of(pair_of(sums[pair], sums[pair + 1]), sums[beyond]);
-                (totals[0][row], totals[1][row], totals[2][row], totals[3][row]) =
-                    (ones, twos, fours ^ carry, fours & carry);
+                for (total, bits) in
+                    totals.iter_mut().zip([ones, twos, fours ^ carry, fours & carry])
+                {
+                    total[row] = bits;
+                }
             }
         }
         for (input, gates) in &self.layers {

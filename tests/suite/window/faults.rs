@@ -68,11 +68,11 @@ fn a_long_jump_goes_on_through_resizing_and_hiding_and_ends_with_the_window() {
     desktop.wait_for_title("^soup");
     let mut app = app;
     eventually(|| desktop.xdotool("key ctrl+q sleep 0.2") && app.0.try_wait().unwrap().is_some());
-    assert!(
-        app.0.wait().unwrap().success()
-            && desktop.has_kept("B2/S:T900,900")
-            && !desktop.has_kept(r#""generation":"0""#)
-    );
+    assert!(app.0.wait().unwrap().success());
+    let kept = desktop.kept();
+    let work: serde_json::Value = serde_json::from_str(kept[0].lines().nth(1).unwrap()).unwrap();
+    assert_eq!(work["origin"]["rule"], "B2/S:T900,900");
+    assert_ne!(work["generation"].as_str().unwrap(), "0");
 }
 
 /// `HERSCHEL_MONKEY_SECONDS` makes it longer, and `HERSCHEL_MONKEY_SEED` different.

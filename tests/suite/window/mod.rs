@@ -84,13 +84,17 @@ impl Desktop {
 
     /// Whether any file of kept work holds this.
     fn has_kept(&self, text: &str) -> bool {
+        self.kept().iter().any(|work| work.contains(text))
+    }
+
+    fn kept(&self) -> Vec<String> {
         let files = std::fs::read_dir(self.folder.path().join("XDG_STATE_HOME/herschel/work"))
             .into_iter()
             .flatten();
         let kept = files
             .map(|file| file.unwrap().path())
             .filter(|path| path.extension() == Some("json".as_ref()));
-        kept.filter_map(|path| std::fs::read_to_string(path).ok()).any(|work| work.contains(text))
+        kept.filter_map(|path| std::fs::read_to_string(path).ok()).collect()
     }
 
     #[track_caller]
