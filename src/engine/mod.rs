@@ -111,6 +111,8 @@ pub enum EngineError {
     OutOfMemory(Kind, u64),
     #[error("HashLife does not run bounded grids: use the GPU or CPU engine")]
     BoundedGrid,
+    #[error("this graphics adapter binds too few buffers or textures for the GPU engine")]
+    GpuTooLimited,
     #[error("a copy of the pattern does not fit in the machine's memory")]
     TooLargeToCopy,
     #[error("that is as far as Herschel counts")]

@@ -196,3 +196,16 @@ fn output_that_nobody_reads_ends_the_program_quietly() {
         );
     }
 }
+
+#[test]
+fn an_adapter_below_the_engines_limits_is_refused_and_stays_usable() {
+    let Some(mut gpu) = gpu() else { return };
+    let required_limits = wgpu::Limits::downlevel_defaults();
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    gpu.device = pollster::block_on(gpu.adapter.request_device(&descriptor)).unwrap().0;
+    let started = Machine::default()
+        .with_gpu(gpu.clone())
+        .start(Choice::Pinned(Kind::Gpu), &Document::default());
+    assert!(matches!(started, Err(herschel::engine::EngineError::GpuTooLimited)));
+    assert!(gpu.health().is_ok());
+}

@@ -81,6 +81,9 @@ struct Brush {
 
 impl GpuStore {
     pub fn new(gpu: &Gpu, rule: Rule, tuning: Tuning) -> Result<Self, EngineError> {
+        if !passes::fit(&gpu.device.limits()) {
+            return Err(EngineError::GpuTooLimited);
+        }
         let recorder = Recorder::new(gpu, tuning.slice)?;
         Ok(Self {
             gpu: gpu.clone(),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     device::Gpu,
-    engine::tiles::{Wake, flags},
+    engine::tiles::{TILE_SIDE, Wake, flags},
     rule::Rule,
 };
 
@@ -116,6 +116,15 @@ fn layout(gpu: &Gpu, types: impl IntoIterator<Item = BindingType>) -> wgpu::Bind
         label: None,
         entries: &entries,
     })
+}
+
+/// GL ES and DX12's lowest tier may bind less than WebGPU's defaults.
+pub fn fit(limits: &wgpu::Limits) -> bool {
+    const ATLAS_BUFFERS: usize = 3;
+    let buffers = ATLAS_BUFFERS + Pass::DrawBlocks.buffers().len();
+    limits.max_storage_buffers_per_shader_stage as usize >= buffers
+        && limits.max_storage_textures_per_shader_stage >= 1
+        && limits.max_compute_invocations_per_workgroup as usize >= TILE_SIDE
 }
 
 fn storage(read_only: bool) -> BindingType {
