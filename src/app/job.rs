@@ -6,7 +6,10 @@ use std::sync::{
     mpsc::{Receiver, Sender, TryRecvError, channel},
 };
 
-use crate::{engine::workers, pattern::STACK_BYTES};
+use crate::{
+    engine::{release_freed_memory, workers},
+    pattern::STACK_BYTES,
+};
 
 pub struct Job<T> {
     reports: Receiver<T>,
@@ -49,7 +52,10 @@ impl<T: Send + 'static> Job<T> {
         ctx: &egui::Context,
         work: impl FnOnce(&Reporter<T>) + Send + 'static,
     ) -> Self {
-        Self::start(ctx, |reporter| _ = workers().map(|workers| workers.install(|| work(reporter))))
+        Self::start(ctx, |reporter| {
+            _ = workers().map(|workers| workers.install(|| work(reporter)));
+            release_freed_memory();
+        })
     }
 
     pub fn cancel_and_wait(self) {

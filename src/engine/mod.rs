@@ -19,6 +19,7 @@ use num_bigint::BigUint;
 pub use canvas::draw_pattern;
 pub use choice::{Choice, Kind};
 pub use machine::{Hardware, Machine};
+pub use simd::hints::release_freed_memory;
 pub use view::{Counts, Image, Viewport};
 pub use workers::workers;
 
