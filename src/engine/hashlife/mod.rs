@@ -24,7 +24,7 @@ use super::{
     Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas,
     simd::{Program, hints},
 };
-use crate::pattern::{Cells, Document, Ink, Pattern, Rect, STACK_BYTES};
+use crate::pattern::{BLOCK_LEVEL, Cells, Document, Ink, Pattern, Rect, STACK_BYTES};
 use crate::rule::Rule;
 use mirror::Mirror;
 use root::Root;
@@ -139,23 +139,34 @@ impl HashLife {
         Ok(root)
     }
 
+    fn root(&mut self, attend: &mut Attendant<'_>) -> Result<Root, Interruption> {
+        if let Some(root) = &self.present.root {
+            return Ok(root.clone());
+        }
+        let is_first = self.store.top_level() == BLOCK_LEVEL;
+        let root = self.import(attend).or_else(|interruption| {
+            // It may be earlier generations that fill the store.
+            (interruption == Interruption::Full).then_some(()).ok_or(interruption)?;
+            self.store = Store::new(self.store.simd);
+            self.import(attend)
+        })?;
+        if is_first {
+            let top = self.store.top_level();
+            self.stride =
+                Stride::suiting(|level| if level <= top { self.store.len(level) } else { 0 });
+        }
+        Ok(root)
+    }
+
     fn step(
         &mut self,
+        root: Root,
         exponent: u32,
         started: Instant,
         attend: &mut Attendant<'_>,
     ) -> Result<(), Interruption> {
         let (most_bytes, deadline) =
             (self.working_memory(), started.checked_add(self.stride.time_limit(exponent)));
-        let root = match self.present.root.clone() {
-            Some(root) => root,
-            None => self.import(attend).or_else(|interruption| {
-                // It may be earlier generations that fill the store.
-                (interruption == Interruption::Full).then_some(()).ok_or(interruption)?;
-                self.store = Store::new(self.store.simd);
-                self.import(attend)
-            })?,
-        };
         let root = root.padded_for(exponent, &mut self.store);
         let span = Span { exponent, backgrounds: self.rule.backgrounds(&self.present.generation) };
         let id = {
@@ -251,22 +262,24 @@ impl Engine for HashLife {
     ) -> Result<(), EngineError> {
         let (started, mut step_started) = (Instant::now(), Instant::now());
         while self.generation() < target {
+            let root = self.root(attend);
             let lowest_digit = (target - self.generation()).trailing_zeros().unwrap_or(0);
             let exponent = lowest_digit.min(self.stride.exponent().into()) as u32;
-            let outcome = match self.step(exponent, step_started, attend) {
-                Ok(()) => {
-                    self.stride.completed(
-                        exponent,
-                        std::mem::replace(&mut step_started, Instant::now()).elapsed(),
-                    );
-                    if started.elapsed() >= budget {
-                        break;
+            let outcome =
+                match root.and_then(|root| self.step(root, exponent, step_started, attend)) {
+                    Ok(()) => {
+                        self.stride.completed(
+                            exponent,
+                            std::mem::replace(&mut step_started, Instant::now()).elapsed(),
+                        );
+                        if started.elapsed() >= budget {
+                            break;
+                        }
+                        Ok(())
                     }
-                    Ok(())
-                }
-                Err(Interruption::Full) => self.recover(exponent, attend),
-                interrupted => interrupted,
-            };
+                    Err(Interruption::Full) => self.recover(exponent, attend),
+                    interrupted => interrupted,
+                };
             match outcome {
                 Ok(()) => {}
                 Err(Interruption::TooSlow) => {

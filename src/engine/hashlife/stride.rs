@@ -4,6 +4,7 @@ use std::time::Duration;
 
 /// A shorter step than 2^this generations is no quicker.
 const FIRST_EXPONENT: u32 = 4;
+const SPARSE_EXPONENT: u32 = 8;
 /// A step may always take the first of these, and in a long run up to the second.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 
@@ -30,6 +31,14 @@ impl Default for Stride {
 }
 
 impl Stride {
+    /// For a pattern with so many `nodes` at each level. In a sparse one, short steps would spend
+    /// their time in the levels above those that advance it.
+    pub fn suiting(nodes: impl Fn(u32) -> usize) -> Self {
+        let [low, high] = [FIRST_EXPONENT, SPARSE_EXPONENT].map(|exponent| nodes(exponent + 2));
+        let exponent = if high * 16 > low { SPARSE_EXPONENT } else { FIRST_EXPONENT };
+        Self { exponent, ..Self::default() }
+    }
+
     /// The longest step is 2^this generations.
     pub fn exponent(&self) -> u32 {
         self.exponent
