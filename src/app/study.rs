@@ -154,7 +154,11 @@ impl App {
         for report in Job::collect(&mut self.study.job) {
             match report {
                 Report::Seen(generations) => self.study.progress = generations,
-                Report::Done(answer) => self.take_answer(*answer),
+                Report::Done(answer) => {
+                    // Its thread may linger, and the answer would then move up when it ends.
+                    self.study.job = None;
+                    self.take_answer(*answer);
+                }
             }
         }
         // The status lags behind the request that took the sample.
