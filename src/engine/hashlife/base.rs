@@ -1,15 +1,79 @@
 //! The base case: the centre of 64×64 cells after up to 16 generations, in registers.
-//!
-//! Lane `l` of vector `r` is row `8l + r`, so that only two rows a generation change lanes.
 
-use fearless_simd::{prelude::*, u32x16, u64x8};
+use fearless_simd::{dispatch, prelude::*, u32x16, u64x8};
 
-use super::store::Leaf;
-use crate::engine::simd::{Logic, uniform};
+use super::{
+    node::{Entry, Id, Leaf, Quarters},
+    probes::{MOST_PROBES, Probes},
+    sharing::{piece_size_of_squares, share},
+    store::Store,
+    table::ABSENT,
+};
+use crate::engine::simd::{Logic, Program, hints::prefetch, uniform, with_logic};
 
-/// `backgrounds` is from `Rule::backgrounds`.
+/// How many squares ahead their leaves are fetched.
+const LEAD: usize = 4;
+
+pub struct Step<'a> {
+    pub program: &'a Program,
+    pub generations: u32,
+    /// From `Rule::backgrounds`.
+    pub backgrounds: u32,
+}
+
+impl Step<'_> {
+    /// Puts in `ids` the centre of each square of leaves. `centres` and `probes` are room to work in.
+    pub fn intern_centres(
+        &self,
+        store: &mut Store,
+        squares: &[Quarters],
+        ids: &mut [Id],
+        centres: &mut Vec<Leaf>,
+        probes: &mut [Probes],
+    ) {
+        centres.resize(centres.len().max(squares.len()), Leaf::EMPTY);
+        let size = piece_size_of_squares(squares.len());
+        let outputs = centres[..squares.len()].chunks_mut(size).zip(ids.chunks_mut(size));
+        share(
+            squares.chunks(size).zip(outputs).zip(probes),
+            |((squares, (centres, ids)), probes)| {
+                self.find_centres(store, squares, ids, centres, probes)
+            },
+        );
+        dispatch!(store.simd, simd => {
+            for (id, centre) in ids.iter_mut().zip(centres).filter(|(id, _)| **id == ABSENT) {
+                *id = store.leaves.intern(simd, centre);
+            }
+        });
+    }
+
+    fn find_centres(
+        &self,
+        store: &Store,
+        squares: &[Quarters],
+        ids: &mut [Id],
+        centres: &mut [Leaf],
+        probes: &mut Probes,
+    ) {
+        let leaves = &store.leaves.entries[..];
+        let fetch = |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
+        squares.iter().take(LEAD).for_each(fetch);
+        with_logic!(store.simd, self.program, (simd, logic) => {
+            for (index, (square, centre)) in squares.iter().zip(&mut *centres).enumerate() {
+                squares.get(index + LEAD).into_iter().for_each(fetch);
+                let square = square.map(|id| &leaves[id as usize]);
+                *centre = centre_after(simd, logic, square, self.generations, self.backgrounds);
+            }
+            for (centres, ids) in centres.chunks(MOST_PROBES).zip(ids.chunks_mut(MOST_PROBES)) {
+                probes.find(simd, &store.leaves, centres, |place, id, _| ids[place] = id);
+            }
+        });
+    }
+}
+
+/// Lane `l` of vector `r` is row `8l + r`, so that only two rows a generation change lanes.
 #[inline(always)]
-pub fn centre_after<S: Simd, L: Logic>(
+fn centre_after<S: Simd, L: Logic>(
     simd: S,
     logic: &L,
     quarters: [&Leaf; 4],

@@ -1,90 +1,69 @@
-//! Garbage collection, by copying what is wanted into a new store.
-//!
-//! The old store is only read, so the view stays live and the copy can be given up at any moment.
+//! Garbage collection. The marked nodes move to a new store a level at a time, and each old level is
+//! freed as it goes, so that little memory is needed beyond what the old store had.
+
+use fearless_simd::dispatch;
 
 use super::{
-    root::Root,
-    store::{Interruption, Overseer, PENDING, Store},
-    table::Id,
+    marks::Marks,
+    node::Node,
+    store::{Interruption, Overseer, Store},
 };
-use crate::pattern::BLOCK_LEVEL;
+use crate::{engine::simd::hints::release_freed_memory, pattern::BLOCK_LEVEL};
 
-/// Each level is taken in this many pieces, so that all keep the same share of their nodes.
-const SHARES: usize = 256;
+/// Freeing more than this takes longer than a cancellation may.
+const BRIEFLY_FREED_BYTES: u64 = 1 << 29;
 
-/// Copies the pattern, and the results `held` by an interrupted step, which can then go on where
-/// it left off. While the copy is under `enough` bytes it adds other results, from the newest back.
+/// `new` must be empty. If it is interrupted, it has some of the nodes, and all their results are right.
 pub fn collect(
-    old: &Store,
-    root: &Root,
-    held: &[(u32, Id)],
-    enough: u64,
+    old: Store,
+    marks: &Marks,
+    new: &mut Store,
     overseer: &mut Overseer<'_>,
-) -> Result<(Store, Root), Interruption> {
-    let moved = (BLOCK_LEVEL..=old.top_level()).map(|level| vec![0; old.len(level)]).collect();
-    let mut collector = Collector { old, new: Store::new(old.simd), moved, copied: 0, overseer };
-    let levels = BLOCK_LEVEL + 1..=old.top_level();
-    collector.new.reach(old.top_level());
-    levels.clone().for_each(|level| collector.new.level(level).span = old.span(level));
-
-    let id = collector.copy(root.level, root.id)?;
-    held.iter().try_for_each(|&(level, id)| collector.copy_with_result(level, id))?;
-    let shares =
-        (0..SHARES).rev().flat_map(|share| levels.clone().map(move |level| (share, level)));
-    for (share, level) in shares {
-        let ids = old.len(level) * share / SHARES..old.len(level) * (share + 1) / SHARES;
-        if !ids.is_empty() && collector.new.bytes() > enough {
-            break;
-        }
-        ids.into_iter().try_for_each(|id| collector.copy_with_result(level, id as Id))?;
-    }
-    (collector.overseer)(old, collector.new.bytes())?;
-    Ok((collector.new, Root { id, ..root.clone() }))
-}
-
-struct Collector<'a, 'b> {
-    old: &'a Store,
-    new: Store,
-    /// Each node's id in the new store, or zero, by level from the leaves up.
-    moved: Vec<Vec<Id>>,
-    copied: usize,
-    overseer: &'a mut Overseer<'b>,
-}
-
-impl Collector<'_, '_> {
-    fn copy_with_result(&mut self, level: u32, id: Id) -> Result<(), Interruption> {
-        if let result @ ..PENDING = self.old.nodes(level)[id as usize].result {
-            let (result, node) = (self.copy(level - 1, result)?, self.copy(level, id)?);
-            self.new.level(level).table.entries[node as usize].result = result;
-        }
-        Ok(())
-    }
-
-    fn make_room(&mut self, level: u32) -> Result<(), Interruption> {
-        self.new.make_room(level, 1, &mut |new, _| (self.overseer)(self.old, new.bytes()))
-    }
-
-    fn copy(&mut self, level: u32, id: Id) -> Result<Id, Interruption> {
-        let moved = self.moved[(level - BLOCK_LEVEL) as usize][id as usize];
-        if id == 0 || moved != 0 {
-            return Ok(moved);
-        }
-        let moved = if level == BLOCK_LEVEL {
-            self.make_room(level)?;
-            self.new.leaf(&self.old.leaves.entries[id as usize])
-        } else {
-            let mut quarters = self.old.quarters(level, id);
-            for id in &mut quarters {
-                *id = self.copy(level - 1, *id)?;
-            }
-            self.make_room(level)?;
-            self.new.node(level, quarters)
+) -> Result<(), Interruption> {
+    let is_large = old.bytes() > BRIEFLY_FREED_BYTES;
+    let free = |garbage: Box<dyn Send>| {
+        let release = move || {
+            drop(garbage);
+            release_freed_memory();
         };
-        self.moved[(level - BLOCK_LEVEL) as usize][id as usize] = moved;
-        self.copied += 1;
-        if self.copied.is_multiple_of(512) {
-            (self.overseer)(self.old, self.new.bytes())?;
-        }
-        Ok(moved)
+        if is_large { drop(std::thread::Builder::new().spawn(release)) } else { release() }
+    };
+    let (leaves, levels) = old.into_tables();
+    let (levels, indexes): (Vec<_>, Vec<_>) =
+        levels.into_iter().map(|table| (table.entries, table.index)).unzip();
+    free(Box::new((indexes, leaves.index)));
+
+    let mut outcome = marks.pieces(BLOCK_LEVEL).try_for_each(|ids| {
+        new.make_room(BLOCK_LEVEL, ids.len(), overseer)?;
+        ids.into_iter().for_each(|id| _ = new.leaf(&leaves.entries[id as usize]));
+        overseer(new, 0)
+    });
+    free(Box::new(leaves.entries));
+    for (level, nodes) in (BLOCK_LEVEL + 1..).zip(levels) {
+        outcome = outcome.and_then(|()| move_level(&nodes, marks, level, new, overseer));
+        free(Box::new(nodes));
     }
+    outcome
+}
+
+fn move_level(
+    old: &[Node],
+    marks: &Marks,
+    level: u32,
+    new: &mut Store,
+    overseer: &mut Overseer<'_>,
+) -> Result<(), Interruption> {
+    marks.pieces(level).try_for_each(|ids| {
+        new.make_room(level, ids.len(), overseer)?;
+        let (simd, table) = (new.simd, &mut new.level(level).table);
+        dispatch!(simd, simd => {
+            for Node { quarters, result } in ids.into_iter().map(|id| old[id as usize]) {
+                let id = table.intern(simd, &quarters.map(|id| marks.new_id(level - 1, id)));
+                if marks.has(level - 1, result) {
+                    table.entries[id as usize].result = marks.new_id(level - 1, result);
+                }
+            }
+        });
+        overseer(new, 0)
+    })
 }

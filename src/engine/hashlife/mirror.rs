@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{
+    node::{Id, Leaf},
     root::Root,
-    store::{Interruption, Leaf, Overseer, Store},
-    table::Id,
+    store::{Interruption, Overseer, Store},
 };
 use crate::pattern::{BLOCK_LEVEL, Pattern, Point, Tree};
 

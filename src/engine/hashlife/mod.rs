@@ -7,31 +7,39 @@
 
 mod base;
 mod collector;
+mod index;
+mod list;
+mod marks;
 mod mirror;
-mod questions;
+mod node;
+mod probes;
 mod root;
 mod sharing;
 mod solver;
 mod store;
 mod stride;
 mod table;
+mod wave;
 
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
 use super::{
-    Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas,
-    simd::{Program, hints},
+    Attendant, Engine, EngineError, Extent, Image, Kind, Scene, Viewport, canvas, simd::Program,
 };
-use crate::pattern::{BLOCK_LEVEL, Cells, Document, Ink, Pattern, Rect, STACK_BYTES};
+use crate::pattern::{BLOCK_LEVEL, Cells, Document, Ink, Pattern, Rect};
 use crate::rule::Rule;
+use marks::Marks;
 use mirror::Mirror;
 use root::Root;
 pub(super) use sharing::most_threads;
 use solver::Solver;
 use store::{Interruption, Overseer, Span, Store};
 use stride::Stride;
+
+/// Collecting a store of this size is over before anybody could miss a frame.
+const BRIEF_COLLECTION_BYTES: u64 = 128 << 20;
 
 pub struct HashLife {
     rule: Rule,
@@ -121,9 +129,9 @@ impl HashLife {
         })
     }
 
-    /// The rest of the memory is for collecting into.
+    /// The rest is for working lists, and for what is added between two looks at the total.
     fn working_memory(&self) -> u64 {
-        self.memory / 3 * 2
+        self.memory / 8 * 7
     }
 
     fn import(&mut self, attend: &mut Attendant<'_>) -> Result<Root, Interruption> {
@@ -192,50 +200,39 @@ impl HashLife {
         Ok(())
     }
 
-    /// Keeps the pattern, the results that `held` names, and others up to `enough` bytes.
-    fn collect_garbage(
-        &mut self,
-        held: &[(u32, table::Id)],
-        enough: u64,
-        attend: &mut Attendant<'_>,
-    ) -> Result<(), Interruption> {
-        let root = self.present.root.clone().ok_or(Interruption::Full)?;
-        let most_bytes = self.store.bytes() + self.memory - self.working_memory();
-        let (store, root) = collector::collect(
-            &self.store,
-            &root,
-            held,
-            enough,
-            &mut overseer(&mut self.present, attend, most_bytes, None),
-        )?;
-        self.present.root = Some(root);
-        let garbage =
-            (std::mem::replace(&mut self.store, store), std::mem::take(&mut self.present.mirror));
-        let release = move || {
-            drop(garbage);
-            hints::release_freed_memory();
-        };
-        // Freeing gigabytes takes longer than a cancellation may.
-        if self.memory > 1 << 29 {
-            drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(release))
-        } else {
-            release()
-        }
-        Ok(())
-    }
-
-    /// Makes room after a step of 2^`exponent` generations ran out of it.
+    /// Makes room after a step of 2^`exponent` generations ran out of it. What the step had found
+    /// is kept, so that it can go on where it left off.
     fn recover(&mut self, exponent: u32, attend: &mut Attendant<'_>) -> Result<(), Interruption> {
+        let (root, most_bytes) =
+            (self.present.root.clone().ok_or(Interruption::Full)?, self.working_memory());
         let held = std::mem::take(&mut self.scratch.held);
-        match self.collect_garbage(&held, self.memory / 6, attend) {
-            // The step itself needs too much.
-            Err(Interruption::Full) if Stride::can_shorten(exponent) => {
+        let mut marks = {
+            let overseer = &mut overseer(&mut self.present, attend, u64::MAX, None);
+            let mut marks = Marks::of(&self.store, &root, &held, overseer)?;
+            if marks.bytes() > most_bytes / 2 && Stride::can_shorten(exponent) {
                 self.stride.shorten(exponent);
-                self.collect_garbage(&[], 0, attend)
+                marks = Marks::of(&self.store, &root, &[], overseer)?;
             }
-            Err(Interruption::Full) => self.collect_garbage(&held, 0, attend),
-            outcome => outcome,
+            marks.add_newest(&self.store, most_bytes / 8, overseer)?;
+            marks
+        };
+        marks.count();
+        self.stride.note_collection();
+        let old = self.store.empty();
+        // Until the new store is whole, only the pattern can be drawn, or kept after a cancellation.
+        let id = if self.present.pattern.is_some() || old.bytes() > BRIEF_COLLECTION_BYTES {
+            self.present.pattern(&old);
+            (self.present.root, self.present.mirror) = Default::default();
+            let overseer = &mut overseer(&mut self.present, attend, u64::MAX, None);
+            collector::collect(old, &marks, &mut self.store, overseer)
+        } else {
+            self.present.mirror = Mirror::default();
+            collector::collect(old, &marks, &mut self.store, &mut |_, _| Ok(()))
         }
+        .map(|()| marks.new_id(root.level, root.id))?;
+        self.present.root = Some(Root { id, ..root });
+        // Otherwise it would do little but collect.
+        (self.store.bytes() < most_bytes / 4 * 3).then_some(()).ok_or(Interruption::Full)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The node that holds the whole pattern.
 
-use super::{store::Store, table::Id};
+use super::{node::Id, store::Store};
 use crate::pattern::{BLOCK_LEVEL, Point};
 
 /// Padding and trimming keep the centre, so that nodes keep their alignment from step to step.

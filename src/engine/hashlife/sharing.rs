@@ -15,7 +15,7 @@ use std::{
 /// Fewer nodes than this take no longer than handing them to another core does.
 const SMALLEST_PIECE: usize = 40;
 /// What cannot be shared would outweigh any more.
-const MOST_PIECES: usize = 4;
+pub const MOST_PIECES: usize = 4;
 /// How long a helper stays awake after its last piece.
 const VIGIL: Duration = Duration::from_millis(1);
 

@@ -3,17 +3,19 @@
 //! The textbook recursion waits for one cache miss after another. Here a batch of nodes asks for
 //! all its nine-way results together, then all its four-way ones, and each look-up is prefetched.
 
-use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::{
-    base,
-    questions::Questions,
-    sharing::{piece_size, piece_size_of_squares, share},
-    store::{Interruption, Leaf, Overseer, PENDING, Quarters, Span, Store, UNKNOWN},
-    table::{ABSENT, Entry, Id},
+    base::Step,
+    node::{Id, Leaf, PENDING, Quarters, UNKNOWN},
+    probes::Probes,
+    sharing::{MOST_PIECES, piece_size, share},
+    store::{Interruption, Overseer, Span, Store},
+    table::ABSENT,
+    wave::{Questions, Stage, WAVE, Wave},
 };
 use crate::{
-    engine::simd::{Program, hints::prefetch, with_logic},
+    engine::simd::{Program, hints::prefetch},
     pattern::BLOCK_LEVEL,
 };
 
@@ -27,8 +29,11 @@ const BATCH: usize = 1024;
 pub struct Scratch {
     #[allow(clippy::vec_box, reason = "they are taken out and put back for every batch")]
     spare_lists: Vec<Box<Lists>>,
+    squares: Vec<Quarters>,
     centres: Vec<Leaf>,
-    absent: Vec<u32>,
+    ids: Vec<Id>,
+    /// For each piece of shared work.
+    probes: Box<[Probes; MOST_PIECES]>,
     /// By level and id, the results that the last step was holding when it was interrupted.
     pub held: Vec<(u32, Id)>,
 }
@@ -36,9 +41,9 @@ pub struct Scratch {
 /// Those of one level.
 #[derive(Default)]
 struct Lists {
-    nine: Questions,
-    four: Questions,
-    ids: Vec<Id>,
+    waves: Vec<Wave>,
+    /// The distinct nodes of the level below that lack a result.
+    missing: Vec<Id>,
 }
 
 pub struct Solver<'a, 'b> {
@@ -76,11 +81,10 @@ impl<'a, 'b> Solver<'a, 'b> {
                 self.store.level(level).span = span;
             }
         }
-        let mut root = Questions::default();
-        root.resize(0, 1);
-        (root.ids[0], root.results[0]) = (id, self.store.nodes(level)[id as usize].result);
-        self.answer(level, &mut root)?;
-        Ok(root.results[0])
+        if self.store.nodes(level)[id as usize].result == UNKNOWN {
+            dispatch!(self.store.simd, simd => self.solve(simd, level, &[id]))?;
+        }
+        Ok(self.store.nodes(level)[id as usize].result)
     }
 
     /// Half done, it leaves the level with fewer results, all still right.
@@ -96,53 +100,147 @@ impl<'a, 'b> Solver<'a, 'b> {
         Ok(())
     }
 
-    /// Finds the results that `questions` still lack.
-    fn answer(&mut self, level: u32, questions: &mut Questions) -> Result<(), Interruption> {
-        let Questions { keys, ids, results, open, missing } = questions;
-        let open = places_of(self.store.simd, UNKNOWN, results, open);
-        if open.is_empty() {
+    fn solve<S: Simd>(&mut self, simd: S, level: u32, batch: &[Id]) -> Result<(), Interruption> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.work += batch.len();
+                if self.work >= 4 * self.batch {
+                    self.work = 0;
+                    (self.overseer)(self.store, 0)?;
+                }
+                if level == BASE_LEVEL {
+                    return self.solve_base(batch);
+                }
+                let mut lists = self.scratch.spare_lists.pop().unwrap_or_default();
+                let solved = self.solve_branches(simd, level, batch, &mut lists);
+                self.scratch.spare_lists.push(lists);
+                solved
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn solve_branches<S: Simd>(
+        &mut self,
+        simd: S,
+        level: u32,
+        batch: &[Id],
+        Lists { waves, missing }: &mut Lists,
+    ) -> Result<(), Interruption> {
+        let (count, below) = (batch.len().div_ceil(WAVE), level - 1);
+        if waves.len() < count {
+            waves.resize_with(count, Wave::default);
+            missing.resize(9 * WAVE * count, 0);
+        }
+        let waves = &mut waves[..count];
+        self.look_up(simd, Stage::Nine, level, batch, waves);
+        self.answer(simd, below, waves, |wave| &mut wave.nine, missing)?;
+        let four = if self.span.exponent >= level - 2 {
+            self.look_up(simd, Stage::Four, level, batch, waves);
+            self.answer(simd, below, waves, |wave| &mut wave.four, missing)
+        } else {
+            waves.iter_mut().try_for_each(
+                #[inline(always)]
+                |wave| self.take_centres(simd, below, wave),
+            )
+        };
+        if let Err(interruption) =
+            four.and_then(|()| self.store.make_room(below, batch.len(), self.overseer))
+        {
+            waves.iter().for_each(|wave| self.hold(below, &wave.nine));
+            return Err(interruption);
+        }
+
+        self.look_up(simd, Stage::Join, level, batch, waves);
+        let (nodes, table) = self.store.level_and_below(level);
+        for (Wave { joined, four, .. }, batch) in waves.iter().zip(batch.chunks(WAVE)) {
+            for ((&id, &found), key) in batch.iter().zip(joined).zip(four.results.as_chunks().0) {
+                nodes[id as usize].result =
+                    if found == ABSENT { table.intern(simd, key) } else { found };
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(
+        &mut self,
+        simd: S,
+        stage: Stage,
+        level: u32,
+        batch: &[Id],
+        waves: &mut [Wave],
+    ) {
+        let (store, probes) = (&*self.store, &mut self.scratch.probes);
+        if let [only] = waves {
+            return only.look_up(simd, stage, store, level, batch, &mut probes[0]);
+        }
+        let size = piece_size(batch.len()).div_ceil(WAVE);
+        let pieces = waves.chunks_mut(size).zip(batch.chunks(size * WAVE)).zip(probes.iter_mut());
+        share(pieces, |((waves, batch), probes)| {
+            dispatch!(store.simd, simd => {
+                for (wave, nodes) in waves.iter_mut().zip(batch.chunks(WAVE)) {
+                    wave.look_up(simd, stage, store, level, nodes, probes);
+                }
+            })
+        });
+    }
+
+    /// Finds the results that some of the waves' questions still lack.
+    #[inline(always)]
+    fn answer<S: Simd>(
+        &mut self,
+        simd: S,
+        level: u32,
+        waves: &mut [Wave],
+        questions: impl Fn(&mut Wave) -> &mut Questions,
+        missing: &mut [Id],
+    ) -> Result<(), Interruption> {
+        let open = waves.iter_mut().map(|wave| questions(wave).open.count).sum();
+        if open == 0 {
             return Ok(());
         }
-        let solved = self.store.make_room(level, open.len(), self.overseer).and_then(|()| {
-            if level > BASE_LEVEL && open.len() < 64 {
-                // A small batch has nothing else to do while it waits for its quarters.
-                let below = self.store.nodes(level - 1);
-                open.iter()
-                    .filter_map(|&place| keys.get(place as usize))
-                    .flatten()
-                    .for_each(|&id| prefetch(below, id as usize));
+        let mut solved = self.store.make_room(level, open, self.overseer);
+        let mut count = 0;
+        if solved.is_ok() {
+            let table = &mut self.store.level(level).table;
+            for wave in waves.iter_mut() {
+                let Questions { keys, ids, open, .. } = questions(wave);
+                for place in open.places() {
+                    if ids[place] == ABSENT {
+                        ids[place] = table.intern(simd, &keys[place]);
+                    }
+                    // Without a branch, which would often be mispredicted.
+                    let result = &mut table.entries[ids[place] as usize].result;
+                    missing[count] = ids[place];
+                    count += usize::from(*result == UNKNOWN);
+                    *result = (*result).min(PENDING);
+                }
             }
-            let (simd, table) = (self.store.simd, &mut self.store.level(level).table);
-            dispatch!(simd, simd => table.add_absent(simd, keys, ids, open));
-            missing.resize(missing.len().max(open.len()), 0);
-            let mut count = 0;
-            for id in open.iter().map(|&place| ids[place as usize]) {
-                // Without a branch, which would often be mispredicted.
-                let result = &mut table.entries[id as usize].result;
-                missing[count] = id;
-                count += usize::from(*result == UNKNOWN);
-                *result = (*result).min(PENDING);
-            }
-            let mut lists = self.scratch.spare_lists.pop().unwrap_or_default();
-            let solved = missing[..count]
+            solved = missing[..count]
                 .chunks(self.batch)
-                .try_for_each(|batch| self.solve(level, batch, &mut lists));
-            self.scratch.spare_lists.push(lists);
-            solved
-        });
-        solved.inspect_err(|_| self.hold(level, ids))?;
+                .try_for_each(|batch| self.solve(simd, level, batch));
+        }
+        if solved.is_err() {
+            waves.iter_mut().for_each(|wave| self.hold(level, questions(wave)));
+            return solved;
+        }
         let nodes = self.store.nodes(level);
-        for place in open.iter().map(|&place| place as usize) {
-            results[place] = nodes[ids[place] as usize].result;
+        for wave in waves.iter_mut() {
+            let Questions { ids, results, open, .. } = questions(wave);
+            for place in open.places() {
+                results[place] = nodes[ids[place] as usize].result;
+            }
         }
         Ok(())
     }
 
     /// While unwinding: notes the results found so far, and unmarks the nodes still without one.
     #[cold]
-    fn hold(&mut self, level: u32, ids: &[Id]) {
+    fn hold(&mut self, level: u32, questions: &Questions) {
         let nodes = &mut self.store.level(level).table.entries;
-        for &id in ids.iter().filter(|&&id| id != ABSENT) {
+        for id in questions.asked().filter(|&id| id != ABSENT) {
             match &mut nodes[id as usize].result {
                 unknown @ PENDING.. => *unknown = UNKNOWN,
                 _ => self.scratch.held.push((level, id)),
@@ -150,131 +248,63 @@ impl<'a, 'b> Solver<'a, 'b> {
         }
     }
 
-    fn solve(&mut self, level: u32, batch: &[Id], lists: &mut Lists) -> Result<(), Interruption> {
-        self.work += batch.len();
-        if self.work >= 4 * self.batch {
-            self.work = 0;
-            (self.overseer)(self.store, 0)?;
-        }
+    /// A short step is over after the nine, and needs only the centres of the four.
+    #[inline(always)]
+    fn take_centres<S: Simd>(
+        &mut self,
+        simd: S,
+        level: u32,
+        wave: &mut Wave,
+    ) -> Result<(), Interruption> {
+        wave.list_four();
+        let Questions { keyed: count, keys, results, .. } = &mut wave.four;
         if level == BASE_LEVEL {
-            let (nodes, squares) = (self.store.nodes(level), &mut lists.four.keys);
-            squares.clear();
-            squares.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
-            self.intern_centres(squares, 1 << self.span.exponent.min(level - 2), &mut lists.ids)?;
-        } else {
-            lists.nine.ask_nine(self.store, level, batch);
-            self.answer(level - 1, &mut lists.nine)?;
-            self.finish_branches(level, lists)
-                .inspect_err(|_| self.hold(level - 1, &lists.nine.ids))?;
+            return self.intern_centres(&keys[..*count], 0, &mut results[..*count]);
         }
-        let nodes = &mut self.store.level(level).table.entries;
-        batch.iter().zip(&lists.ids).for_each(|(&id, &result)| nodes[id as usize].result = result);
+        self.store.make_room(level - 1, *count, self.overseer)?;
+        let table = &mut self.store.level(level - 1).table;
+        keys[..*count].as_flattened().iter().for_each(|&id| prefetch(&table.entries, id as usize));
+        for key in &mut keys[..*count] {
+            *key = std::array::from_fn(|i| table.entries[key[i] as usize].quarters[3 - i]);
+        }
+        results[..*count].fill(0);
+        self.scratch.probes[0]
+            .find_nodes(simd, table, (keys, *count), |place, id, _| results[place] = id);
+        for (result, key) in results[..*count].iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT)
+        {
+            *result = table.intern(simd, key);
+        }
         Ok(())
     }
 
-    /// From the nine results of each node to its own, which it leaves in `lists.ids`.
-    fn finish_branches(&mut self, level: u32, lists: &mut Lists) -> Result<(), Interruption> {
-        let (Lists { nine, four, ids }, below) = (lists, level - 1);
-        if self.span.exponent >= level - 2 {
-            four.ask_four(self.store, below, nine);
-            self.answer(below, four)?;
-        } else {
-            // A short step is over already, and needs only the centres of the four.
-            four.keys.clear();
-            four.keys.extend(nine.fours().flatten());
-            if below == BASE_LEVEL {
-                self.intern_centres(&four.keys, 0, &mut four.results)?;
-            } else {
-                let nodes = self.store.nodes(below - 1);
-                for key in &mut four.keys {
-                    *key = std::array::from_fn(|i| nodes[key[i] as usize].quarters[3 - i]);
-                }
-                self.intern(below - 1, &four.keys, &mut four.results)?;
-            }
-        }
-        self.intern(below, four.results.as_chunks().0, ids)
+    fn solve_base(&mut self, batch: &[Id]) -> Result<(), Interruption> {
+        let (mut squares, mut ids) =
+            (std::mem::take(&mut self.scratch.squares), std::mem::take(&mut self.scratch.ids));
+        let nodes = self.store.nodes(BASE_LEVEL);
+        squares.clear();
+        squares.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
+        ids.resize(ids.len().max(batch.len()), 0);
+        self.intern_centres(
+            &squares,
+            1 << self.span.exponent.min(BASE_LEVEL - 2),
+            &mut ids[..batch.len()],
+        )?;
+        let nodes = &mut self.store.level(BASE_LEVEL).table.entries;
+        batch.iter().zip(&ids).for_each(|(&id, &result)| nodes[id as usize].result = result);
+        (self.scratch.squares, self.scratch.ids) = (squares, ids);
+        Ok(())
     }
 
-    /// The centre of each square of leaves, after so many generations.
     fn intern_centres(
         &mut self,
         squares: &[Quarters],
         generations: u32,
-        ids: &mut Vec<Id>,
+        ids: &mut [Id],
     ) -> Result<(), Interruption> {
         self.store.make_room(BLOCK_LEVEL, squares.len(), self.overseer)?;
-        let (table, Scratch { centres, absent, .. }) = (&mut self.store.leaves, &mut *self.scratch);
-        centres.resize(centres.len().max(squares.len()), Leaf::EMPTY);
-        ids.resize(squares.len(), 0);
-        let (simd, program, backgrounds) = (self.store.simd, self.program, self.span.backgrounds);
-        let leaves = &table.entries[..];
-        let size = piece_size_of_squares(squares.len());
-        share(
-            squares.chunks(size).zip(centres.chunks_mut(size)).zip(ids.chunks_mut(size)),
-            |((squares, centres), ids)| {
-                let fetch =
-                    |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
-                squares.iter().take(4).for_each(fetch);
-                with_logic!(simd, program, (simd, logic) => {
-                    for (index, square) in squares.iter().enumerate() {
-                        squares.get(index + 4).into_iter().for_each(fetch);
-                        let square = square.map(|id| &leaves[id as usize]);
-                        centres[index] = base::centre_after(simd, logic, square, generations, backgrounds);
-                    }
-                    table.find_all(simd, &centres[..squares.len()], ids, |_, _, _| {});
-                });
-            },
-        );
-        let absent = places_of(simd, ABSENT, ids, absent);
-        dispatch!(simd, simd => table.add_absent(simd, centres, ids, absent));
+        let Scratch { centres, probes, .. } = self.scratch;
+        let step = Step { program: self.program, generations, backgrounds: self.span.backgrounds };
+        step.intern_centres(self.store, squares, ids, centres, &mut probes[..]);
         Ok(())
     }
-
-    #[inline(always)]
-    fn intern(
-        &mut self,
-        level: u32,
-        keys: &[Quarters],
-        ids: &mut Vec<Id>,
-    ) -> Result<(), Interruption> {
-        self.store.make_room(level, keys.len(), self.overseer)?;
-        let (simd, table) = (self.store.simd, &mut self.store.level(level).table);
-        ids.resize(keys.len(), 0);
-        let size = 4 * piece_size(keys.len().div_ceil(4));
-        share(keys.chunks(size).zip(ids.chunks_mut(size)), |(keys, ids)| {
-            dispatch!(simd, simd => table.find_all(simd, keys, ids, |_, _, _| {}));
-        });
-        let absent = places_of(simd, ABSENT, ids, &mut self.scratch.absent);
-        dispatch!(simd, simd => table.add_absent(simd, keys, ids, absent));
-        Ok(())
-    }
-}
-
-/// Where `wanted` is in `ids`, listed in `room`.
-#[inline(always)]
-fn places_of<'a>(level: Level, wanted: Id, ids: &[Id], room: &'a mut Vec<u32>) -> &'a [u32] {
-    room.resize(room.len().max(ids.len() + 16), 0);
-    let ((groups, rest), mut count) = (ids.as_chunks::<16>(), 0);
-    dispatch!(level, simd => {
-        for (first, group) in (0..).step_by(16).zip(groups) {
-            let mut hits = u32x16::load_array_ref(simd, group).simd_eq(wanted).to_bitmask();
-            let (places, found) = (&mut room[count..][..16], hits.count_ones() as usize);
-            // Four at a time, whether or not there are so many, spares most mispredictions.
-            for four in places.as_chunks_mut::<4>().0 {
-                for place in four {
-                    *place = first + hits.trailing_zeros();
-                    hits &= hits.wrapping_sub(1);
-                }
-                if hits == 0 {
-                    break;
-                }
-            }
-            count += found;
-        }
-    });
-    for (place, &id) in (16 * groups.len() as u32..).zip(rest) {
-        room[count] = place;
-        count += usize::from(id == wanted);
-    }
-    &room[..count]
 }

@@ -2,91 +2,12 @@
 
 use fearless_simd::dispatch;
 
-use super::table::{Entry, Id, Table};
-use crate::pattern::{BLOCK_LEVEL, Block};
-
-/// Marks in place of a result.
-pub const UNKNOWN: Id = Id::MAX;
-pub const PENDING: Id = Id::MAX - 1;
-
-/// North-west, north-east, south-west and south-east.
-pub type Quarters = [Id; 4];
-
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub quarters: Quarters,
-    /// The node's centre, one level down, after the generations that its level is set to.
-    pub result: Id,
-}
-
-impl Entry for Node {
-    type Key = Quarters;
-    const EMPTY: Self = Self { quarters: [0; 4], result: 0 };
-
-    #[inline(always)]
-    fn new(quarters: &Quarters) -> Self {
-        Self { quarters: *quarters, result: UNKNOWN }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Quarters {
-        &self.quarters
-    }
-
-    #[inline(always)]
-    fn hash(quarters: &Quarters) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*quarters);
-        fold(north, south, 0).wrapping_mul(SALT)
-    }
-}
-
-/// A block with its rows in the order that the base case wants: 0, 8, 16, 24, 1, 9 and so on.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(align(64))]
-pub struct Leaf(pub [[u32; 4]; 8]);
-
-impl Leaf {
-    pub fn of(block: &Block) -> Self {
-        Self(std::array::from_fn(|row| std::array::from_fn(|strip| block[8 * strip + row])))
-    }
-
-    pub fn block(&self) -> Block {
-        std::array::from_fn(|y| self.0[y % 8][y / 8])
-    }
-}
-
-impl Entry for Leaf {
-    type Key = Self;
-    const EMPTY: Self = Self([[0; 4]; 8]);
-
-    #[inline(always)]
-    fn new(leaf: &Self) -> Self {
-        *leaf
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Self {
-        self
-    }
-
-    #[inline(always)]
-    fn hash(leaf: &Self) -> u64 {
-        let pairs: [[u64; 2]; 8] = bytemuck::cast(leaf.0);
-        let sum = (0..).zip(pairs).fold(0_u64, |sum, (i, [a, b])| sum.wrapping_add(fold(a, b, i)));
-        sum.wrapping_mul(SALT)
-    }
-}
-
-/// 2^64 over the golden ratio.
-const SALT: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// Mixes two words, differently for each `place`.
-#[inline(always)]
-fn fold(a: u64, b: u64, place: u64) -> u64 {
-    let salt = |n: u64| SALT.wrapping_mul(n).rotate_left(29).wrapping_mul(SALT);
-    let product = u128::from(a ^ salt(2 * place + 1)) * u128::from(b ^ salt(2 * place + 2));
-    product as u64 ^ (product >> 64) as u64
-}
+use super::{
+    list::List,
+    node::{Entry, Id, Leaf, Node, Quarters},
+    table::{MOST_ENTRIES, Table},
+};
+use crate::pattern::BLOCK_LEVEL;
 
 /// A stretch of time.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -126,6 +47,18 @@ pub struct Store {
 impl Store {
     pub fn new(simd: fearless_simd::Level) -> Self {
         Self { simd, leaves: Table::new(), levels: Vec::new() }
+    }
+
+    /// Gives up all its nodes, but keeps its levels and their spans.
+    pub fn empty(&mut self) -> Self {
+        let levels =
+            self.levels.iter().map(|level| Level { table: Table::new(), ..*level }).collect();
+        std::mem::replace(self, Self { levels, ..Self::new(self.simd) })
+    }
+
+    /// The leaves, and the nodes of each level above them.
+    pub fn into_tables(self) -> (Table<Leaf>, Vec<Table<Node>>) {
+        (self.leaves, self.levels.into_iter().map(|level| level.table).collect())
     }
 
     /// Makes sure that levels up to this one exist.
@@ -171,6 +104,14 @@ impl Store {
             as u64
     }
 
+    /// The nodes of a level, and the table of the level below it.
+    #[inline(always)]
+    pub fn level_and_below(&mut self, level: u32) -> (&mut [Node], &mut Table<Node>) {
+        let (lower, upper) = self.levels.split_at_mut((level - BLOCK_LEVEL - 1) as usize);
+        let below = lower.len() - 1;
+        (&mut upper[0].table.entries, &mut lower[below].table)
+    }
+
     /// For so many more nodes, in pieces short enough to be interrupted between.
     #[inline(always)]
     pub fn make_room(
@@ -180,44 +121,51 @@ impl Store {
         overseer: &mut Overseer<'_>,
     ) -> Result<(), Interruption> {
         match level {
-            BLOCK_LEVEL => self.grow(more, |store| &mut store.leaves, overseer),
-            _ => self.grow(more, |store| &mut store.level(level).table, overseer),
+            BLOCK_LEVEL => self.grow_table(more, |store| &mut store.leaves, overseer),
+            _ => self.grow_table(more, |store| &mut store.level(level).table, overseer),
         }
     }
 
     #[inline(always)]
-    fn grow<T: Entry>(
+    fn grow_table<T: Entry>(
         &mut self,
         more: usize,
         table: impl Fn(&mut Self) -> &mut Table<T>,
         overseer: &mut Overseer<'_>,
     ) -> Result<(), Interruption> {
-        table(self).ready_memory();
-        let Some(slots) = table(self).slots_needed(more) else { return Ok(()) };
-        let (bytes, mut longer) =
-            (table(self).bytes_to_grow(slots).ok_or(Interruption::Full)?, Vec::new());
-        overseer(self, bytes)?;
-        while !dispatch!(self.simd, simd => table(self).grow(simd, slots, &mut longer)) {
+        let Table { entries, index } = table(self);
+        if entries.has_room(more) && index.buckets.has_room(0) {
+            return Ok(());
+        } else if entries.len() + more > MOST_ENTRIES {
+            return Err(Interruption::Full);
+        }
+        self.grow_list(more, |store| &mut table(store).entries, overseer)?;
+        self.grow_list(0, |store| &mut table(store).index.buckets, overseer)
+    }
+
+    #[cold]
+    fn grow_list<T: Copy>(
+        &mut self,
+        more: usize,
+        list: impl Fn(&mut Self) -> &mut List<T>,
+        overseer: &mut Overseer<'_>,
+    ) -> Result<(), Interruption> {
+        let (bytes, mut longer) = (list(self).bytes_to_copy(more) as u64, Vec::new());
+        if bytes > 0 {
+            overseer(self, bytes)?;
+        }
+        while !list(self).make_room(more, &mut longer) {
             overseer(self, 0)?;
         }
         Ok(())
     }
 
-    /// If it must make room, it does so in one go.
     pub fn leaf(&mut self, leaf: &Leaf) -> Id {
-        intern_growing(self.simd, &mut self.leaves, leaf)
+        dispatch!(self.simd, simd => self.leaves.intern(simd, leaf))
     }
 
     pub fn node(&mut self, level: u32, quarters: Quarters) -> Id {
         self.reach(level);
-        intern_growing(self.simd, &mut self.level(level).table, &quarters)
+        dispatch!(self.simd, simd => self.level(level).table.intern(simd, &quarters))
     }
-}
-
-fn intern_growing<T: Entry>(simd: fearless_simd::Level, table: &mut Table<T>, key: &T::Key) -> Id {
-    if let Some(slots) = table.slots_needed(1) {
-        let mut longer = Vec::new();
-        while !dispatch!(simd, simd => table.grow(simd, slots, &mut longer)) {}
-    }
-    dispatch!(simd, simd => table.intern(simd, key))
 }

@@ -16,6 +16,8 @@ pub struct Stride {
     total: Duration,
     /// Steps to take before trying again a length that did not fit in memory.
     hold: u32,
+    /// Whether results have had to be thrown away.
+    is_forgetful: bool,
 }
 
 impl Default for Stride {
@@ -26,6 +28,7 @@ impl Default for Stride {
             half: None,
             total: Duration::ZERO,
             hold: 0,
+            is_forgetful: false,
         }
     }
 }
@@ -56,11 +59,17 @@ impl Stride {
         }
         self.last = took;
         self.hold = self.hold.saturating_sub(1);
-        let quick = took < (self.total / 8).clamp(PATIENCE[0], PATIENCE[1]);
+        // What is forgotten between short steps has to be found again in each.
+        let least = PATIENCE[usize::from(self.is_forgetful)];
+        let quick = took < (self.total / 8).clamp(least, PATIENCE[1]);
         let doubling_paid = self.half.is_none_or(|half| took < half.mul_f64(1.6));
         if (quick || doubling_paid) && self.hold == 0 {
             (self.exponent, self.half) = (exponent + 1, Some(took));
         }
+    }
+
+    pub fn note_collection(&mut self) {
+        self.is_forgetful = true;
     }
 
     /// After a step was given up.

@@ -1,0 +1,180 @@
+//! Looking up the results that a few nodes need. Nine in ten are known, and finding them only reads
+//! the store, so the waves of a large batch are shared among the cores.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::{prelude::*, u32x16};
+
+use super::{
+    node::{Id, Node, Quarters, UNKNOWN},
+    probes::{LANES, MOST_PROBES, Probes, places_in},
+    store::Store,
+    table::{ABSENT, Table},
+};
+use crate::engine::simd::hints::prefetch;
+
+/// The nodes whose look-ups are in flight together.
+pub const WAVE: usize = MOST_PROBES / 5;
+/// The place of the first question that needs no key.
+const CORNERS: usize = MOST_PROBES;
+const PLACES: usize = CORNERS + 4 * WAVE;
+
+/// A node's result joins four results of the level below, and those are made from nine.
+pub struct Wave {
+    pub nine: Questions,
+    pub four: Questions,
+    /// The node that each one's four results make, or [`ABSENT`].
+    pub joined: [Id; WAVE],
+}
+
+/// Nodes of one level whose results are wanted. Those with keys may not exist yet.
+#[repr(C, align(64))]
+pub struct Questions {
+    pub keys: [Quarters; MOST_PROBES],
+    pub ids: [Id; PLACES],
+    pub results: [Id; PLACES],
+    pub open: Open,
+    pub keyed: usize,
+    corners: usize,
+}
+
+/// The places that lack a result.
+#[repr(C)]
+pub struct Open {
+    places: [u32; PLACES],
+    pub count: usize,
+}
+
+impl Default for Wave {
+    fn default() -> Self {
+        let questions = || Questions {
+            keys: [[0; 4]; _],
+            ids: [0; _],
+            results: [0; _],
+            open: Open { places: [0; _], count: 0 },
+            keyed: 0,
+            corners: 0,
+        };
+        Self { nine: questions(), four: questions(), joined: [0; _] }
+    }
+}
+
+impl Open {
+    #[inline(always)]
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        self.places[..self.count].iter().map(|&place| place as usize % PLACES)
+    }
+
+    /// Adds those that are unknown among `count` of `results`, from the start of a group.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, results: &[Id; PLACES], first: usize, count: usize) {
+        let mut listed = self.count;
+        for group in first / LANES..(first + count).div_ceil(LANES) {
+            let places = places_in(simd, group);
+            let results = u32x16::from_slice(simd, &results[LANES * group..][..LANES]);
+            let is_open = results.simd_eq(UNKNOWN) & places.simd_lt((first + count) as u32);
+            places.compress(is_open).store_slice(&mut self.places[listed..][..LANES]);
+            listed += is_open.to_bitmask().count_ones() as usize;
+        }
+        self.count = listed;
+    }
+}
+
+impl Questions {
+    pub fn asked(&self) -> impl Iterator<Item = Id> {
+        self.ids[..self.keyed].iter().chain(&self.ids[CORNERS..][..self.corners]).copied()
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(&mut self, simd: S, table: &Table<Node>, probes: &mut Probes) {
+        let Self { keys, ids, results, open, keyed, corners } = self;
+        ids[..CORNERS].fill(0);
+        results[..CORNERS].fill(0);
+        probes.find_nodes(simd, table, (keys, *keyed), |place, id, node| {
+            (ids[place], results[place]) =
+                (id, select_unpredictable(id == ABSENT, UNKNOWN, node.result));
+        });
+        open.count = 0;
+        open.add(simd, results, CORNERS, *corners);
+        open.add(simd, results, 0, *keyed);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Nine,
+    Four,
+    Join,
+}
+
+impl Wave {
+    /// For the nodes `batch` of `level`. A stage needs the answers to the one before.
+    #[inline(always)]
+    pub fn look_up<S: Simd>(
+        &mut self,
+        simd: S,
+        stage: Stage,
+        store: &Store,
+        level: u32,
+        batch: &[Id],
+        probes: &mut Probes,
+    ) {
+        let table = store.table(level - 1);
+        match stage {
+            Stage::Nine => {
+                self.list_nine(store.nodes(level), &table.entries, batch);
+                self.nine.look_up(simd, table, probes);
+            }
+            Stage::Four => {
+                self.list_four();
+                self.four.look_up(simd, table, probes);
+            }
+            Stage::Join => {
+                let keys = (self.four.results.as_chunks().0, batch.len());
+                self.joined.fill(0);
+                probes.find_nodes(simd, table, keys, |place, id, _| self.joined[place] = id);
+            }
+        }
+    }
+
+    /// Nine overlapping nodes for each of `batch`: five that straddle its quarters, and those four.
+    #[inline(always)]
+    fn list_nine(&mut self, nodes: &[Node], below: &[Node], batch: &[Id]) {
+        let nine = &mut self.nine;
+        (nine.keyed, nine.corners) = (5 * batch.len(), 4 * batch.len());
+        let corners = &mut nine.ids[CORNERS..].as_chunks_mut::<4>().0[..batch.len()];
+        for (corners, &id) in corners.iter_mut().zip(batch) {
+            *corners = nodes[id as usize].quarters;
+            corners.iter().for_each(|&id| prefetch(below, id as usize));
+        }
+        let results = nine.results[CORNERS..].as_chunks_mut().0;
+        for ((corners, results), keys) in
+            corners.iter().zip(results).zip(nine.keys.as_chunks_mut().0)
+        {
+            let corners = corners.map(|id| &below[id as usize]);
+            *results = corners.map(|corner| corner.result);
+            let [nw, ne, sw, se] = corners.map(|corner| corner.quarters);
+            *keys = [
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ];
+        }
+    }
+
+    /// Makes keys of the four squares in each node's nine results.
+    #[inline(always)]
+    pub fn list_four(&mut self) {
+        let Self { nine, four, .. } = self;
+        let straddlers = nine.results[..nine.keyed].as_chunks().0;
+        let nines = straddlers.iter().zip(nine.results[CORNERS..].as_chunks().0);
+        for (keys, (&[n, w, c, e, s], &[nw, ne, sw, se])) in
+            four.keys.as_chunks_mut().0.iter_mut().zip(nines)
+        {
+            *keys = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
+        }
+        four.keyed = nine.corners;
+    }
+}
