@@ -7,7 +7,7 @@ use crate::engine::simd::hints::{populate, use_huge_pages};
 /// So much of a list is in small pages, or every small list would take a huge one.
 const SMALL_PAGES_BYTES: usize = 3 << 20;
 /// How far ahead its memory is made ready, at least and at most.
-const READIED_BYTES: [usize; 2] = [128 << 10, 8 << 20];
+const READIED_BYTES: [usize; 2] = [64 << 10, 8 << 20];
 /// What is copied between chances to interrupt.
 const PIECE_BYTES: usize = 4 << 20;
 
@@ -83,14 +83,15 @@ impl<T: Copy> List<T> {
 /// Room that is never touched takes no memory, so a list that is getting large is given enough for
 /// a long time. Moving it would mean fresh pages, and those are slow to come by.
 fn roomy<T>(items: usize) -> Vec<T> {
-    // Windows counts untouched room against its limit.
-    let factor = match items * size_of::<T>() {
-        0x1_0000..0x100_0000 if cfg!(target_os = "linux") => 1024,
-        ..0x800_0000 => 8,
-        _ => 2,
+    let bytes = match items * size_of::<T>() {
+        // Windows counts untouched room against its limit.
+        0x4000..0x100_0000 if cfg!(target_os = "linux") => 0x800_0000,
+        bytes @ ..0x800_0000 => 8 * bytes,
+        bytes => 2 * bytes,
     };
     let mut list = Vec::new();
-    list.try_reserve_exact(factor * items).unwrap_or_else(|_| list.reserve_exact(2 * items));
+    list.try_reserve_exact(bytes / size_of::<T>())
+        .unwrap_or_else(|_| list.reserve_exact(2 * items));
     use_huge_pages(&list, SMALL_PAGES_BYTES);
     list
 }

@@ -18,6 +18,10 @@ const SMALLEST_PIECE: usize = 40;
 pub const MOST_PIECES: usize = 4;
 /// How long a helper stays awake after its last piece.
 const VIGIL: Duration = Duration::from_millis(1);
+/// How often it looks for a piece between calls to the system, which would make it late for one.
+const SPINS: u32 = 64;
+/// The squares that the sharer does while a helper is still starting.
+const HEAD_START: usize = 2;
 
 /// The longest that a write may take to reach a helper and be answered, and how often that is
 /// measured: threads move.
@@ -36,7 +40,7 @@ pub fn piece_size(nodes: usize) -> usize {
 /// Squares of leaves are mostly arithmetic, so they are worth sharing sooner.
 #[inline(always)]
 pub fn piece_size_of_squares(squares: usize) -> usize {
-    size_of_pieces(squares, SMALLEST_PIECE / 6)
+    size_of_pieces(squares, SMALLEST_PIECE / 6) + HEAD_START
 }
 
 #[inline(always)]
@@ -77,12 +81,16 @@ fn keep_awake(helpers: usize) {
             awake.fetch_add(1, Relaxed);
             let (awake, sharer) = (awake.clone(), rayon::current_thread_index());
             rayon::spawn(move || {
-                let mut last_piece = Instant::now();
+                let (mut last_piece, mut idle) = (Instant::now(), 0);
                 while rayon::current_thread_index() != sharer && last_piece.elapsed() < VIGIL {
                     match rayon::yield_now() {
                         Some(rayon::Yield::Executed) => last_piece = Instant::now(),
+                        _ => idle += 1,
+                    }
+                    if idle == SPINS {
                         // Any other program that wants the core gets it.
-                        _ => std::thread::yield_now(),
+                        std::thread::yield_now();
+                        idle = 0;
                     }
                 }
                 awake.fetch_sub(1, Relaxed);
