@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, prelude::*, u32x16, u64x8};
 
 use super::{
     node::{Entry, Id, Leaf, Quarters},
-    probes::{MOST_PROBES, Probes},
+    probes::{MOST_PROBES, Pipeline, Probes},
     sharing::{piece_size_of_squares, share},
     store::Store,
     table::ABSENT,
@@ -29,7 +29,7 @@ impl Step<'_> {
         squares: &[Quarters],
         ids: &mut [Id],
         centres: &mut Vec<Leaf>,
-        probes: &mut [Probes],
+        probes: &mut [Pipeline],
     ) {
         centres.resize(centres.len().max(squares.len()), Leaf::EMPTY);
         let size = piece_size_of_squares(squares.len());
@@ -37,7 +37,7 @@ impl Step<'_> {
         share(
             squares.chunks(size).zip(outputs).zip(probes),
             |((squares, (centres, ids)), probes)| {
-                self.find_centres(store, squares, ids, centres, probes)
+                self.find_centres(store, squares, ids, centres, &mut probes[0])
             },
         );
         dispatch!(store.simd, simd => {
@@ -65,7 +65,9 @@ impl Step<'_> {
                 *centre = centre_after(simd, logic, square, self.generations, self.backgrounds);
             }
             for (centres, ids) in centres.chunks(MOST_PROBES).zip(ids.chunks_mut(MOST_PROBES)) {
-                probes.find(simd, &store.leaves, centres, |place, id, _| ids[place] = id);
+                probes.start(&store.leaves, centres);
+                probes.choose_ids(simd, &store.leaves);
+                probes.finish(&store.leaves, centres, |place, id, _| ids[place] = id);
             }
         });
     }

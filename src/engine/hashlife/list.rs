@@ -7,7 +7,7 @@ use crate::engine::simd::hints::{populate, use_huge_pages};
 /// So much of a list is in small pages, or every small list would take a huge one.
 const SMALL_PAGES_BYTES: usize = 3 << 20;
 /// How far ahead its memory is made ready, at least and at most.
-const READIED_BYTES: [usize; 2] = [64 << 10, 8 << 20];
+const READIED_BYTES: [usize; 2] = [64 << 10, 2 << 20];
 /// What is copied between chances to interrupt.
 const PIECE_BYTES: usize = 4 << 20;
 

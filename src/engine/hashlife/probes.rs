@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{prelude::*, u32x16};
 
 use super::{
-    index::Address,
+    index::{Address, Index},
     node::{Entry, Id, Node, Quarters},
     table::{ABSENT, Table},
 };
@@ -28,6 +28,9 @@ pub struct Probes {
     count: usize,
 }
 
+/// One thread's, with a set for each pass.
+pub type Pipeline = [Probes; 3];
+
 impl Default for Probes {
     fn default() -> Self {
         Self { leads: [0; _], hashes: [0; _], places: [0; _], count: 0 }
@@ -41,15 +44,15 @@ pub fn places_in<S: Simd>(simd: S, group: usize) -> u32x16<S> {
 }
 
 impl Probes {
-    /// Looks for the first `count` of `keys`, which must run on to a multiple of [`LANES`]. A quarter
-    /// of them are the empty node, and `found` is not told of those.
+    /// The first pass, for the first `count` of `keys`, which must run on to a multiple of
+    /// [`LANES`]. A quarter of them are the empty node, and are left out.
     #[inline(always)]
-    pub fn find_nodes<S: Simd>(
+    pub fn start_nodes<S: Simd>(
         &mut self,
         simd: S,
         table: &Table<Node>,
-        (keys, count): (&[Quarters], usize),
-        found: impl FnMut(usize, Id, &Node),
+        keys: &[Quarters],
+        count: usize,
     ) {
         let mut listed = 0;
         for (group, keys) in keys.as_chunks().0[..count.div_ceil(LANES)].iter().enumerate() {
@@ -63,46 +66,50 @@ impl Probes {
             listed += wanted.to_bitmask().count_ones() as usize;
         }
         self.count = listed;
-        self.follow(simd, table, keys, found);
+        self.choose_buckets(&table.index);
     }
 
+    /// The first pass, for any keys.
     #[inline(always)]
-    pub fn find<S: Simd, T: Entry>(
-        &mut self,
-        simd: S,
-        table: &Table<T>,
-        keys: &[T::Key],
-        found: impl FnMut(usize, Id, &T),
-    ) {
+    pub fn start<T: Entry>(&mut self, table: &Table<T>, keys: &[T::Key]) {
         for (place, key) in keys.iter().enumerate() {
             let Address { family, hash } = T::address(key);
             self.leads[place] = family.min(table.index.last_family());
             (self.hashes[place], self.places[place]) = (hash, place as u32);
         }
         self.count = keys.len();
-        self.follow(simd, table, keys, found);
+        self.choose_buckets(&table.index);
     }
 
-    /// Tells `found` each key's place, id and entry. If the id is [`ABSENT`], the entry is some
-    /// other, and the key is almost certainly new.
     #[inline(always)]
-    fn follow<S: Simd, T: Entry>(
-        &mut self,
-        simd: S,
+    fn choose_buckets(&mut self, index: &Index) {
+        let index = index.reader();
+        for (lead, &hash) in self.leads[..self.count].iter_mut().zip(&self.hashes) {
+            *lead = index.bucket(Address { family: *lead, hash });
+        }
+    }
+
+    /// The second pass.
+    #[inline(always)]
+    pub fn choose_ids<S: Simd, T>(&mut self, simd: S, table: &Table<T>) {
+        let (index, entries) = (table.index.reader(), &table.entries[..]);
+        for (lead, &hash) in self.leads[..self.count].iter_mut().zip(&self.hashes) {
+            *lead = index.likeliest(simd, *lead, hash);
+            prefetch(entries, *lead as usize);
+        }
+    }
+
+    /// The last pass tells `found` each key's place, id and entry. If the id is [`ABSENT`], the
+    /// entry is some other, and the key is almost certainly new.
+    #[inline(always)]
+    pub fn finish<T: Entry>(
+        &self,
         table: &Table<T>,
         keys: &[T::Key],
         mut found: impl FnMut(usize, Id, &T),
     ) {
-        let (index, entries) = (table.index.reader(), &table.entries[..]);
-        let leads = &mut self.leads[..self.count];
-        for (lead, &hash) in leads.iter_mut().zip(&self.hashes) {
-            *lead = index.bucket(Address { family: *lead, hash });
-        }
-        for (lead, &hash) in leads.iter_mut().zip(&self.hashes) {
-            *lead = index.likeliest(simd, *lead, hash);
-            prefetch(entries, *lead as usize);
-        }
-        for (&id, &place) in leads.iter().zip(&self.places) {
+        let entries = &table.entries[..];
+        for (&id, &place) in self.leads[..self.count].iter().zip(&self.places) {
             // As a byte, it needs no check against a list of 256.
             let (entry, place) = (&entries[id as usize], usize::from(place as u8));
             found(place, select_unpredictable(*entry.key() == keys[place], id, ABSENT), entry);

@@ -8,7 +8,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::{
     base::Step,
     node::{Id, Leaf, PENDING, Quarters, UNKNOWN},
-    probes::Probes,
+    probes::Pipeline,
     sharing::{MOST_PIECES, piece_size, share},
     store::{Interruption, Overseer, Span, Store},
     table::ABSENT,
@@ -33,7 +33,7 @@ pub struct Scratch {
     centres: Vec<Leaf>,
     ids: Vec<Id>,
     /// For each piece of shared work.
-    probes: Box<[Probes; MOST_PIECES]>,
+    probes: Box<[Pipeline; MOST_PIECES]>,
     /// By level and id, the results that the last step was holding when it was interrupted.
     pub held: Vec<(u32, Id)>,
 }
@@ -173,18 +173,15 @@ impl<'a, 'b> Solver<'a, 'b> {
         waves: &mut [Wave],
     ) {
         let (store, probes) = (&*self.store, &mut self.scratch.probes);
-        if let [only] = waves {
-            return only.look_up(simd, stage, store, level, batch, &mut probes[0]);
+        if waves.len() == 1 {
+            return stage.look_up(simd, store, level, batch, waves, &mut probes[0]);
         }
         let size = piece_size(batch.len()).div_ceil(WAVE);
         let pieces = waves.chunks_mut(size).zip(batch.chunks(size * WAVE)).zip(probes.iter_mut());
-        share(pieces, |((waves, batch), probes)| {
-            dispatch!(store.simd, simd => {
-                for (wave, nodes) in waves.iter_mut().zip(batch.chunks(WAVE)) {
-                    wave.look_up(simd, stage, store, level, nodes, probes);
-                }
-            })
-        });
+        share(
+            pieces,
+            |((waves, batch), probes)| dispatch!(store.simd, simd => stage.look_up(simd, store, level, batch, waves, probes)),
+        );
     }
 
     /// Finds the results that some of the waves' questions still lack.
@@ -268,8 +265,10 @@ impl<'a, 'b> Solver<'a, 'b> {
             *key = std::array::from_fn(|i| table.entries[key[i] as usize].quarters[3 - i]);
         }
         results[..*count].fill(0);
-        self.scratch.probes[0]
-            .find_nodes(simd, table, (keys, *count), |place, id, _| results[place] = id);
+        let probes = &mut self.scratch.probes[0][0];
+        probes.start_nodes(simd, table, keys, *count);
+        probes.choose_ids(simd, table);
+        probes.finish(table, keys, |place, id, _| results[place] = id);
         for (result, key) in results[..*count].iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT)
         {
             *result = table.intern(simd, key);

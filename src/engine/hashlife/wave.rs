@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::{
     node::{Id, Node, Quarters, UNKNOWN},
-    probes::{LANES, MOST_PROBES, Probes, places_in},
+    probes::{LANES, MOST_PROBES, Pipeline, Probes, places_in},
     store::Store,
     table::{ABSENT, Table},
 };
@@ -86,11 +86,11 @@ impl Questions {
     }
 
     #[inline(always)]
-    fn look_up<S: Simd>(&mut self, simd: S, table: &Table<Node>, probes: &mut Probes) {
+    fn finish<S: Simd>(&mut self, simd: S, table: &Table<Node>, probes: &Probes) {
         let Self { keys, ids, results, open, keyed, corners } = self;
         ids[..CORNERS].fill(0);
         results[..CORNERS].fill(0);
-        probes.find_nodes(simd, table, (keys, *keyed), |place, id, node| {
+        probes.finish(table, keys, |place, id, node| {
             (ids[place], results[place]) =
                 (id, select_unpredictable(id == ABSENT, UNKNOWN, node.result));
         });
@@ -107,46 +107,95 @@ pub enum Stage {
     Join,
 }
 
-impl Wave {
-    /// For the nodes `batch` of `level`. A stage needs the answers to the one before.
+impl Stage {
+    /// For the nodes `batch` of `level`, given the answers to the stage before.
     #[inline(always)]
     pub fn look_up<S: Simd>(
-        &mut self,
+        self,
         simd: S,
-        stage: Stage,
         store: &Store,
         level: u32,
         batch: &[Id],
-        probes: &mut Probes,
+        waves: &mut [Wave],
+        probes: &mut Pipeline,
     ) {
-        let table = store.table(level - 1);
-        match stage {
-            Stage::Nine => {
-                self.list_nine(store.nodes(level), &table.entries, batch);
-                self.nine.look_up(simd, table, probes);
+        let (nodes, table) = (store.nodes(level), store.table(level - 1));
+        if let [only] = waves {
+            only.prepare(self, nodes, table, batch);
+            only.start(simd, self, table, &mut probes[0]);
+            probes[0].choose_ids(simd, table);
+            return only.finish(simd, self, table, &probes[0]);
+        }
+        // Each wave is a pass behind the next, so that there is work to do while memory is read.
+        let count = waves.len();
+        for turn in 0..count + 3 {
+            let behind = |passes| turn.checked_sub(passes).filter(|&wave| wave < count);
+            if let Some(batch) = batch.chunks(WAVE).nth(turn) {
+                waves[turn].prepare(self, nodes, table, batch);
             }
-            Stage::Four => {
-                self.list_four();
-                self.four.look_up(simd, table, probes);
+            if let Some(wave) = behind(1) {
+                waves[wave].start(simd, self, table, &mut probes[wave % 3]);
             }
-            Stage::Join => {
-                let keys = (self.four.results.as_chunks().0, batch.len());
-                self.joined.fill(0);
-                probes.find_nodes(simd, table, keys, |place, id, _| self.joined[place] = id);
+            if let Some(wave) = behind(2) {
+                probes[wave % 3].choose_ids(simd, table);
+            }
+            if let Some(wave) = behind(3) {
+                waves[wave].finish(simd, self, table, &probes[wave % 3]);
             }
         }
     }
+}
 
-    /// Nine overlapping nodes for each of `batch`: five that straddle its quarters, and those four.
+impl Wave {
     #[inline(always)]
-    fn list_nine(&mut self, nodes: &[Node], below: &[Node], batch: &[Id]) {
+    fn prepare(&mut self, stage: Stage, nodes: &[Node], table: &Table<Node>, batch: &[Id]) {
+        match stage {
+            Stage::Nine => self.list_corners(nodes, &table.entries, batch),
+            Stage::Four => self.list_four(),
+            Stage::Join => self.joined.fill(0),
+        }
+    }
+
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, stage: Stage, table: &Table<Node>, probes: &mut Probes) {
+        let (keys, count) = match stage {
+            Stage::Nine => {
+                self.list_straddlers(&table.entries);
+                (&self.nine.keys[..], self.nine.keyed)
+            }
+            Stage::Four => (&self.four.keys[..], self.four.keyed),
+            Stage::Join => (self.four.results.as_chunks().0, self.four.keyed / 4),
+        };
+        probes.start_nodes(simd, table, keys, count);
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, stage: Stage, table: &Table<Node>, probes: &Probes) {
+        match stage {
+            Stage::Nine => self.nine.finish(simd, table, probes),
+            Stage::Four => self.four.finish(simd, table, probes),
+            Stage::Join => probes.finish(table, self.four.results.as_chunks().0, |place, id, _| {
+                self.joined[place] = id
+            }),
+        }
+    }
+
+    /// Four of a node's nine are its quarters.
+    #[inline(always)]
+    fn list_corners(&mut self, nodes: &[Node], below: &[Node], batch: &[Id]) {
         let nine = &mut self.nine;
         (nine.keyed, nine.corners) = (5 * batch.len(), 4 * batch.len());
-        let corners = &mut nine.ids[CORNERS..].as_chunks_mut::<4>().0[..batch.len()];
-        for (corners, &id) in corners.iter_mut().zip(batch) {
+        for (corners, &id) in nine.ids[CORNERS..].as_chunks_mut().0.iter_mut().zip(batch) {
             *corners = nodes[id as usize].quarters;
             corners.iter().for_each(|&id| prefetch(below, id as usize));
         }
+    }
+
+    /// The other five straddle them.
+    #[inline(always)]
+    fn list_straddlers(&mut self, below: &[Node]) {
+        let nine = &mut self.nine;
+        let corners = nine.ids[CORNERS..][..nine.corners].as_chunks::<4>().0;
         let results = nine.results[CORNERS..].as_chunks_mut().0;
         for ((corners, results), keys) in
             corners.iter().zip(results).zip(nine.keys.as_chunks_mut().0)
