@@ -101,14 +101,16 @@ fn keep_awake(helpers: usize) {
 
 fn is_helper_near() -> bool {
     thread_local!(static LAST: Cell<Option<(Instant, bool)>> = const { Cell::new(None) });
-    let last = LAST.get().filter(|(when, _)| when.elapsed() < MEASURING_INTERVAL);
-    let (when, is_near) = last.unwrap_or_else(|| {
-        (
-            Instant::now(),
-            rayon::current_num_threads() > 1 && round_trip().is_some_and(|time| time < NEAR),
-        )
-    });
-    LAST.set(Some((when, is_near)));
+    let is_near = match LAST.get() {
+        Some((when, is_near)) if when.elapsed() < MEASURING_INTERVAL => is_near,
+        last => {
+            // A helper that is busy is probably where it was.
+            let was_near = last.is_some_and(|(_, was_near)| was_near);
+            let is_near = rayon::current_num_threads() > 1 && round_trip().map_or(was_near, |time| time < NEAR);
+            LAST.set(Some((Instant::now(), is_near)));
+            is_near
+        }
+    };
     // So that tests cover sharing on any machine.
     is_near || cfg!(debug_assertions)
 }
