@@ -55,19 +55,21 @@ impl Step<'_> {
         centres: &mut [Leaf],
         probes: &mut Probes,
     ) {
-        let leaves = &store.leaves.entries[..];
+        let (table, leaves) = (&store.leaves, &store.leaves.entries[..]);
         let fetch = |square: &Quarters| square.iter().for_each(|&id| prefetch(leaves, id as usize));
         squares.iter().take(LEAD).for_each(fetch);
+        let outputs = centres.chunks_mut(MOST_PROBES).zip(ids.chunks_mut(MOST_PROBES));
         with_logic!(store.simd, self.program, (simd, logic) => {
-            for (index, (square, centre)) in squares.iter().zip(&mut *centres).enumerate() {
-                squares.get(index + LEAD).into_iter().for_each(fetch);
-                let square = square.map(|id| &leaves[id as usize]);
-                *centre = centre_after(simd, logic, square, self.generations, self.backgrounds);
-            }
-            for (centres, ids) in centres.chunks(MOST_PROBES).zip(ids.chunks_mut(MOST_PROBES)) {
-                probes.start(&store.leaves, centres);
-                probes.choose_ids(simd, &store.leaves);
-                probes.finish(&store.leaves, centres, |place, id, _| ids[place] = id);
+            for (squares, (centres, ids)) in squares.chunks(MOST_PROBES).zip(outputs) {
+                for (place, (square, centre)) in squares.iter().zip(&mut *centres).enumerate() {
+                    squares.get(place + LEAD).into_iter().for_each(fetch);
+                    let square = square.map(|id| &leaves[id as usize]);
+                    *centre = centre_after(simd, logic, square, self.generations, self.backgrounds);
+                    probes.list(&table.index, place, Leaf::address(centre));
+                }
+                probes.choose_buckets(&table.index);
+                probes.choose_ids(simd, table);
+                probes.finish(table, centres, |place, id, _| ids[place] = id);
             }
         });
     }

@@ -69,20 +69,16 @@ impl Probes {
         self.choose_buckets(&table.index);
     }
 
-    /// The first pass, for any keys.
+    /// Lists a key for [`Self::choose_buckets`], after those at the places before it.
     #[inline(always)]
-    pub fn start<T: Entry>(&mut self, table: &Table<T>, keys: &[T::Key]) {
-        for (place, key) in keys.iter().enumerate() {
-            let Address { family, hash } = T::address(key);
-            self.leads[place] = family.min(table.index.last_family());
-            (self.hashes[place], self.places[place]) = (hash, place as u32);
-        }
-        self.count = keys.len();
-        self.choose_buckets(&table.index);
+    pub fn list(&mut self, index: &Index, place: usize, Address { family, hash }: Address) {
+        self.leads[place] = family.min(index.last_family());
+        (self.hashes[place], self.places[place], self.count) = (hash, place as u32, place + 1);
     }
 
+    /// The first pass.
     #[inline(always)]
-    fn choose_buckets(&mut self, index: &Index) {
+    pub fn choose_buckets(&mut self, index: &Index) {
         let index = index.reader();
         for (lead, &hash) in self.leads[..self.count].iter_mut().zip(&self.hashes) {
             *lead = index.bucket(Address { family: *lead, hash });

@@ -106,7 +106,8 @@ fn is_helper_near() -> bool {
         last => {
             // A helper that is busy is probably where it was.
             let was_near = last.is_some_and(|(_, was_near)| was_near);
-            let is_near = rayon::current_num_threads() > 1 && round_trip().map_or(was_near, |time| time < NEAR);
+            let is_near = rayon::current_num_threads() > 1
+                && round_trip().map_or(was_near, |time| time < NEAR);
             LAST.set(Some((Instant::now(), is_near)));
             is_near
         }

@@ -1,15 +1,13 @@
 //! Looking up the results that a few nodes need. Nine in ten are known, and finding them only reads
 //! the store, so the waves of a large batch are shared among the cores.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{prelude::*, u32x16};
 
 use super::{
     node::{Id, Node, Quarters, UNKNOWN},
     probes::{LANES, MOST_PROBES, Pipeline, Probes, places_in},
     store::Store,
-    table::{ABSENT, Table},
+    table::Table,
 };
 use crate::engine::simd::hints::prefetch;
 
@@ -23,7 +21,7 @@ const PLACES: usize = CORNERS + 4 * WAVE;
 pub struct Wave {
     pub nine: Questions,
     pub four: Questions,
-    /// The node that each one's four results make, or [`ABSENT`].
+    /// The node that each one's four results make, or `ABSENT`.
     pub joined: [Id; WAVE],
 }
 
@@ -91,8 +89,9 @@ impl Questions {
         ids[..CORNERS].fill(0);
         results[..CORNERS].fill(0);
         probes.finish(table, keys, |place, id, node| {
+            // All bits are set in both marks, and the compiler would branch for a choice.
             (ids[place], results[place]) =
-                (id, select_unpredictable(id == ABSENT, UNKNOWN, node.result));
+                (id, node.result | (id.cast_signed() >> 31).cast_unsigned());
         });
         open.count = 0;
         open.add(simd, results, CORNERS, *corners);
