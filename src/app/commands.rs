@@ -129,6 +129,16 @@ commands! {
 const TYPED: [(&str, Command); 2] = [(">", Command::Clockwise), ("<", Command::Anticlockwise)];
 
 impl Command {
+    /// What can be done to a paste and a selection alike.
+    pub const ON_CELLS: [Self; 6] = [
+        Self::FlipLeftRight,
+        Self::FlipTopBottom,
+        Self::Anticlockwise,
+        Self::Clockwise,
+        Self::StepSelection,
+        Self::Identify,
+    ];
+
     /// With their menus.
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         MENUS

@@ -17,7 +17,7 @@ use crate::{
     format,
     library::Input,
     numbers::{brief, fraction, grouped},
-    pattern::{Cells, Document},
+    pattern::{Cells, Document, Pattern},
 };
 
 pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
@@ -33,13 +33,13 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
 
     let (machine, choice) = (arguments.setup.reading.machine(), arguments.setup.engine);
     let target = &document.generation + &arguments.generations;
-    let (mut engine, seconds) = match advance(&machine, choice, &document, &target) {
+    let (mut engine, seconds) = match advance(&machine, choice, &mut document, &target) {
         Err(error)
             if choice == Choice::Auto
                 && matches!(error.downcast_ref(), Some(EngineError::Device(_))) =>
         {
             eprintln!("warning: {error:#}. Starting again without it");
-            advance(&machine.without_gpu(), choice, &document, &target)?
+            advance(&machine.without_gpu(), choice, &mut document, &target)?
         }
         outcome => outcome?,
     };
@@ -65,10 +65,14 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
 fn advance(
     machine: &Machine,
     choice: Choice,
-    document: &Document,
+    document: &mut Document,
     target: &BigUint,
 ) -> anyhow::Result<(Box<dyn Engine>, f64)> {
     let mut engine = machine.start(choice, document)?;
+    if choice != Choice::Auto {
+        // Only `auto` may have to start again.
+        document.cells = Cells::Pattern(Pattern::default());
+    }
     let (started, mut progress) = (Instant::now(), Progress::new());
     let advanced = engine.advance(target, Duration::MAX, &mut |scene| {
         let now = scene.generation();

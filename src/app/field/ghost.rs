@@ -84,7 +84,6 @@ impl App {
     }
 
     pub(super) fn show_ghost(&mut self, painter: &Painter) {
-        use Command::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom, StepSelection};
         let Some(Ghost { clip, is_paste, .. }) = &self.field.ghost else { return };
         let outline = (1.0, style::colour(self.settings.theme.colours().ghost).gamma_multiply(0.7));
         painter.rect_stroke(
@@ -105,14 +104,7 @@ impl App {
             self.field.rect.center_top() + vec2(0.0, 10.0),
             &summary,
             |app, ui| {
-                for command in [
-                    FlipLeftRight,
-                    FlipTopBottom,
-                    Anticlockwise,
-                    Clockwise,
-                    StepSelection,
-                    Command::Identify,
-                ] {
+                for command in Command::ON_CELLS {
                     app.icon_button(ui, command);
                 }
                 ui.separator();

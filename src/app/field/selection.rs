@@ -120,10 +120,7 @@ impl App {
     }
 
     pub(super) fn show_selection(&mut self, painter: &Painter) {
-        use Command::{
-            Anticlockwise, Clear, Clockwise, Copy, FlipLeftRight, FlipTopBottom, RandomFill,
-            Shrink, StepSelection,
-        };
+        use Command::{Clear, Copy, RandomFill, Shrink};
         let Some(cells) = self.editor.selection() else { return };
         let rect = self.field.rect_of(&self.view.camera, cells);
         painter.rect(
@@ -168,18 +165,9 @@ impl App {
             &summary,
             |app, ui| {
                 if !dragging {
-                    for command in [
-                        FlipLeftRight,
-                        FlipTopBottom,
-                        Anticlockwise,
-                        Clockwise,
-                        StepSelection,
-                        Command::Identify,
-                        Shrink,
-                        Copy,
-                        Clear,
-                        RandomFill,
-                    ] {
+                    for command in
+                        Command::ON_CELLS.into_iter().chain([Shrink, Copy, Clear, RandomFill])
+                    {
                         app.icon_button(ui, command);
                     }
                     let density =
