@@ -84,8 +84,8 @@ impl<T: Copy> List<T> {
 /// a long time. Moving it would mean fresh pages, and those are slow to come by.
 fn roomy<T>(items: usize) -> Vec<T> {
     let bytes = match items * size_of::<T>() {
-        // Windows counts untouched room against its limit.
-        0x4000..0x100_0000 if cfg!(target_os = "linux") => 0x800_0000,
+        // Windows counts untouched room against its limit, and some ARM kernels have few addresses.
+        0x4000..0x800_0000 if cfg!(all(target_os = "linux", target_arch = "x86_64")) => 1 << 30,
         bytes @ ..0x800_0000 => 8 * bytes,
         bytes => 2 * bytes,
     };
