@@ -131,14 +131,19 @@ impl Auto {
     fn review(&mut self, target: &BigUint) {
         let (kind, now) = (self.kind(), self.generation().clone());
         let (time, then) = std::mem::replace(&mut self.unreviewed, (Duration::ZERO, now.clone()));
-        let count = |generations: BigUint| generations.to_f64().unwrap_or(f64::MAX).min(1e300);
+        let count = |number: BigUint| number.to_f64().unwrap_or(f64::MAX).min(1e300);
+        let (usable, memory) = (self.usable(), self.machine.memory());
+        let is_counted = kind != Kind::HashLife
+            && usable.contains(&Kind::HashLife)
+            && self.referee.wants_population(Self::size(&mut *self.engine));
+        let extent = is_counted.then(|| self.engine.extent().ok()).flatten();
         let seen = Observation {
             kind,
             seconds: time.as_secs_f64(),
             generations: count(&now - then),
             generations_left: count(target - now),
+            population: extent.map(|extent| count(extent.population)),
         };
-        let (usable, memory) = (self.usable(), self.machine.memory());
         let rivals = |size: Size| {
             usable.into_iter().filter(|&rival| rival != kind && size.fits(rival, memory)).collect()
         };

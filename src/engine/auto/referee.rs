@@ -15,6 +15,10 @@ const SHORTEST_INTERVAL: f64 = 200e-6;
 const FIRST_GPU_INTERVAL: f64 = 0.05;
 /// A rate this much above the last is still rising.
 const RISING: f64 = 1.3;
+/// A population this much below the last is still falling.
+const FALLING: f64 = 0.96;
+/// A trial that takes fewer seconds than this is not worth putting off.
+const CHEAP_TRIAL: f64 = 0.02;
 /// A rival must be this much faster to stay.
 const WINNING: f64 = 1.05;
 /// With empty rows skipped and tiles asleep, a tile engine can beat its busy rate this many times.
@@ -26,6 +30,7 @@ pub struct Observation {
     pub seconds: f64,
     pub generations: f64,
     pub generations_left: f64,
+    pub population: Option<f64>,
 }
 
 struct Probation {
@@ -45,6 +50,7 @@ pub struct Referee {
     /// On trials that failed, or have yet to succeed.
     wasted: f64,
     last_rate: f64,
+    last_population: Option<f64>,
     /// By engine, when it may next be tried.
     next_trial: [f64; Kind::ALL.len()],
     next_look: f64,
@@ -78,6 +84,12 @@ impl Referee {
         }
     }
 
+    /// Whether the next review needs a tile engine's population, because HashLife may soon be tried.
+    pub fn wants_population(&self, size: Size) -> bool {
+        let is_near = (CHEAP_TRIAL..2.0 * self.elapsed).contains(&size.trial_cost(Kind::HashLife));
+        is_near && self.probation.is_none()
+    }
+
     /// The engine on trial could not start.
     pub fn call_off_trial(&mut self) {
         self.probation = None;
@@ -92,6 +104,10 @@ impl Referee {
     ) -> Option<Kind> {
         let rate = seen.generations / seen.seconds;
         let rising = rate > RISING * std::mem::replace(&mut self.last_rate, rate);
+        let populations =
+            seen.population.zip(std::mem::replace(&mut self.last_population, seen.population));
+        // HashLife gains only once a soup has nearly burnt out.
+        let is_burning = populations.is_some_and(|(now, then)| now < FALLING * then);
         self.elapsed += seen.seconds;
         self.projected = seen.generations_left / rate;
         if self.probation.is_some() {
@@ -114,6 +130,7 @@ impl Referee {
             // A mere chance must be paid for by time already spent.
             let means = if promise(kind) > 2.0 { self.elapsed } else { SHARE * self.elapsed };
             self.next_trial[kind as usize] <= self.elapsed
+                && !(kind == Kind::HashLife && is_burning)
                 && promise(kind) * optimism > RISING
                 && cost < allowance.min(means)
                 && cost < SHARE * self.projected.max(SHARE * self.elapsed)
@@ -162,8 +179,17 @@ impl Referee {
 mod tests {
     use super::*;
 
-    /// Runs a pretend job whose engines have these rates by generation; gives its time and last engine.
     fn race(start: Kind, generations: f64, rate: impl Fn(Kind, f64) -> f64) -> (f64, Kind) {
+        race_with_population(start, generations, rate, |_| 1e6)
+    }
+
+    /// Runs a pretend job whose engines have these rates by generation; gives its time and last engine.
+    fn race_with_population(
+        start: Kind,
+        generations: f64,
+        rate: impl Fn(Kind, f64) -> f64,
+        population: impl Fn(f64) -> f64,
+    ) -> (f64, Kind) {
         let size = Size::of_tile_engine(6_000_000);
         let (mut referee, mut kind, mut done) = (Referee::default(), start, 0.0);
         while done < generations {
@@ -175,6 +201,7 @@ mod tests {
                 seconds,
                 generations: run,
                 generations_left: generations - done,
+                population: referee.wants_population(size).then(|| population(done)),
             };
             let rivals = |_| Kind::ALL.into_iter().filter(|&rival| rival != kind).collect();
             if let Some(next) = referee.review(&seen, || size, rivals) {
@@ -199,6 +226,15 @@ mod tests {
             let (seconds, _) = race(start, 2e5, slow_gpu);
             assert!(seconds < 1.3 * 10.0, "from {start} with a slow GPU: {seconds}");
         }
+    }
+
+    #[test]
+    fn no_time_is_lost_on_hashlife_while_a_large_soup_burns_down() {
+        let rate = |kind, _| if kind == Kind::Cpu { 20e3 } else { 2e3 };
+        let seconds =
+            |population: fn(f64) -> f64| race_with_population(Kind::Cpu, 2e5, rate, population).0;
+        let (burning, level) = (seconds(|generation| 1e6 / generation.cbrt()), seconds(|_| 1e6));
+        assert!(burning < level - 0.05, "{burning} and {level}");
     }
 
     #[test]
