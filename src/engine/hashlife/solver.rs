@@ -140,10 +140,7 @@ impl<'a, 'b> Solver<'a, 'b> {
             self.look_up(simd, Stage::Four, level, batch, waves);
             self.answer(simd, below, waves, |wave| &mut wave.four, missing)
         } else {
-            waves.iter_mut().try_for_each(
-                #[inline(always)]
-                |wave| self.take_centres(simd, below, wave),
-            )
+            waves.iter_mut().try_for_each(|wave| self.take_centres(below, wave))
         };
         if let Err(interruption) =
             four.and_then(|()| self.store.make_room(below, batch.len(), self.overseer))
@@ -246,33 +243,28 @@ impl<'a, 'b> Solver<'a, 'b> {
     }
 
     /// A short step is over after the nine, and needs only the centres of the four.
-    #[inline(always)]
-    fn take_centres<S: Simd>(
-        &mut self,
-        simd: S,
-        level: u32,
-        wave: &mut Wave,
-    ) -> Result<(), Interruption> {
+    fn take_centres(&mut self, level: u32, wave: &mut Wave) -> Result<(), Interruption> {
         wave.list_four();
         let Questions { keyed: count, keys, results, .. } = &mut wave.four;
         if level == BASE_LEVEL {
             return self.intern_centres(&keys[..*count], 0, &mut results[..*count]);
         }
         self.store.make_room(level - 1, *count, self.overseer)?;
-        let table = &mut self.store.level(level - 1).table;
+        let (simd, table) = (self.store.simd, &mut self.store.level(level - 1).table);
         keys[..*count].as_flattened().iter().for_each(|&id| prefetch(&table.entries, id as usize));
         for key in &mut keys[..*count] {
             *key = std::array::from_fn(|i| table.entries[key[i] as usize].quarters[3 - i]);
         }
         results[..*count].fill(0);
         let probes = &mut self.scratch.probes[0][0];
-        probes.start_nodes(simd, table, keys, *count);
-        probes.choose_ids(simd, table);
-        probes.finish(table, keys, |place, id, _| results[place] = id);
-        for (result, key) in results[..*count].iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT)
-        {
-            *result = table.intern(simd, key);
-        }
+        dispatch!(simd, simd => {
+            probes.start_nodes(simd, table, keys, *count);
+            probes.choose_ids(simd, table);
+            probes.finish(table, keys, |place, id, _| results[place] = id);
+            for (id, key) in results[..*count].iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT) {
+                *id = table.intern(simd, key);
+            }
+        });
         Ok(())
     }
 

@@ -43,6 +43,7 @@ impl Logic for Life {
     const MAY_HAVE_BACKGROUND: bool = false;
 
     #[inline(always)]
+    #[allow(clippy::redundant_closure, reason = "it carries an attribute")]
     fn column<S: Simd, V: SimdInt<S>>(
         &self,
         left: &[V],
@@ -50,7 +51,15 @@ impl Logic for Life {
         right: &[V],
         next: &mut [V],
     ) {
-        column_by_sums(left, centre, right, next, next_cells);
+        // A function passed by name is called through a shim, which may not be inlined.
+        column_by_sums(
+            left,
+            centre,
+            right,
+            next,
+            #[inline(always)]
+            |cell, pair, sum| next_cells(cell, pair, sum),
+        );
     }
 }
 

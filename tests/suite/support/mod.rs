@@ -1,6 +1,7 @@
 //! What tests need from the machine, and small conversions.
 
 pub mod driver;
+mod instruction_sets;
 pub mod naive;
 pub mod variants;
 

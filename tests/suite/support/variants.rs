@@ -1,6 +1,5 @@
 //! Every engine, in every configuration that takes a different path through the code.
 
-use fearless_simd::Level;
 use herschel::{
     engine::{
         Choice, Engine, Machine,
@@ -11,6 +10,8 @@ use herschel::{
     },
     pattern::Document,
 };
+
+use super::instruction_sets::instruction_sets;
 
 const MEMORY: u64 = 1 << 30;
 
@@ -45,24 +46,4 @@ pub fn start_all(document: &Document) -> Vec<Named> {
     }
     engines.push(("auto".into(), Machine::default().start(Choice::Auto, document).unwrap()));
     engines
-}
-
-/// Each that this processor has.
-fn instruction_sets() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [
-            best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_avx2().map(Level::Avx2),
-            best.as_avx512().map(Level::Avx512),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    #[cfg(not(target_arch = "x86_64"))]
-    levels.push(best);
-    levels
 }
