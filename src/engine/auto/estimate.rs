@@ -9,6 +9,8 @@ use crate::{
 
 /// A square of this level is about the size of a tile.
 const TILE_LEVEL: u32 = 8;
+/// A tile of ash has nearly 2000 cells, and one of a burning soup more than this.
+const SPARSE_CELLS: u32 = 3000;
 const TILE_BYTES: f64 = 14_500.0;
 
 #[derive(Clone, Copy)]
@@ -17,17 +19,20 @@ pub struct Size {
     pub tiles: f64,
     /// How many of those differ.
     distinct: f64,
+    /// As in a machine made of gliders and still lifes, where squares recur even if tiles do not.
+    pub is_sparse: bool,
 }
 
 impl Size {
     pub fn of(pattern: &Pattern) -> Self {
         let (squares, distinct) = pattern.squares(TILE_LEVEL);
-        Self { tiles: squares.to_f64().unwrap_or(f64::MAX), distinct: distinct as f64 }
+        let is_sparse = pattern.population() < &squares * SPARSE_CELLS;
+        Self { tiles: squares.to_f64().unwrap_or(f64::MAX), distinct: distinct as f64, is_sparse }
     }
 
     pub fn of_tile_engine(memory: u64) -> Self {
         let tiles = (memory as f64 / TILE_BYTES).max(1.0);
-        Self { tiles, distinct: tiles }
+        Self { tiles, distinct: tiles, is_sparse: false }
     }
 
     /// Whether HashLife would gain at once from the parts that repeat.

@@ -19,6 +19,11 @@ const RISING: f64 = 1.3;
 const FALLING: f64 = 0.96;
 /// A trial that takes fewer seconds than this is not worth putting off.
 const CHEAP_TRIAL: f64 = 0.02;
+/// Tiles this much above the last are filling space.
+const SWELLING: f64 = 1.15;
+/// Until it has learnt every phase of a machine, HashLife looks as it does on chaos. For this many
+/// seconds of a job it has the benefit of the doubt.
+const GRACE: f64 = 0.1;
 /// A rival must be this much faster to stay.
 const WINNING: f64 = 1.05;
 /// With empty rows skipped and tiles asleep, a tile engine can beat its busy rate this many times.
@@ -50,6 +55,7 @@ pub struct Referee {
     /// On trials that failed, or have yet to succeed.
     wasted: f64,
     last_rate: f64,
+    last_tiles: Option<f64>,
     last_population: Option<f64>,
     /// By engine, when it may next be tried.
     next_trial: [f64; Kind::ALL.len()],
@@ -63,11 +69,12 @@ impl Referee {
     /// How long to run before the next review.
     pub fn interval(&self, kind: Kind) -> f64 {
         match &self.probation {
-            Some(probation) => {
+            // The CPU engine shows its rate at once.
+            Some(probation) if kind != Kind::Cpu => {
                 ((probation.deadline - self.elapsed) / 8.0).clamp(SHORTEST_INTERVAL, 0.02)
             }
             None if kind == Kind::Gpu => (self.elapsed / 4.0).max(FIRST_GPU_INTERVAL),
-            None => (self.elapsed / 4.0).max(SHORTEST_INTERVAL),
+            _ => (self.elapsed / 4.0).max(SHORTEST_INTERVAL),
         }
     }
 
@@ -120,6 +127,13 @@ impl Referee {
         }
 
         let size = size();
+        let grace = GRACE.min(SHARE * seen.generations_left / size.busy_rate(Kind::Cpu));
+        if seen.kind == Kind::HashLife && size.is_sparse && self.elapsed < grace {
+            return None;
+        }
+        // Then a trial's cost may rise as fast as the time that is to pay for it.
+        let is_swelling =
+            self.last_tiles.replace(size.tiles).is_some_and(|tiles| size.tiles > SWELLING * tiles);
         let promise =
             |kind| if kind == Kind::HashLife { f64::INFINITY } else { size.busy_rate(kind) / rate };
         let allowance = SHARE * (self.elapsed + self.projected.min(HORIZON)) - self.wasted;
@@ -132,7 +146,8 @@ impl Referee {
             self.next_trial[kind as usize] <= self.elapsed
                 && !(kind == Kind::HashLife && is_burning)
                 && promise(kind) * optimism > RISING
-                && cost < allowance.min(means)
+                && cost < allowance
+                && (cost < means || is_swelling && kind == Kind::HashLife)
                 && cost < SHARE * self.projected.max(SHARE * self.elapsed)
         };
         let rival = rivals(size).into_iter().find(worthwhile)?;
@@ -163,12 +178,14 @@ impl Referee {
         let ratio = rate / probation.incumbent_rate;
         self.wasted += seen.seconds * (1.0 - ratio).max(0.0);
         // HashLife may still be learning a pattern; a tile engine shows its rate at once.
-        let may_learn =
-            seen.kind == Kind::HashLife && ratio > 0.2 && self.elapsed < probation.deadline;
+        let may_learn = seen.kind == Kind::HashLife
+            && (ratio > 0.2 || self.elapsed < GRACE)
+            && self.elapsed < probation.deadline;
         if ratio < WINNING && (probation.stalls < 2 || may_learn) {
             return None;
         }
         let incumbent = self.probation.take()?.incumbent;
+        self.last_tiles = None;
         let loser = if ratio < WINNING { seen.kind } else { incumbent };
         self.next_trial[loser as usize] = 2.0 * self.elapsed;
         (ratio < WINNING).then_some(incumbent)
