@@ -36,13 +36,18 @@ impl Size {
     }
 
     /// Whether HashLife would gain at once from the parts that repeat.
-    pub fn is_regular(self) -> bool {
+    fn is_regular(self) -> bool {
         self.tiles > 8.0 * self.distinct + 64.0
     }
 
     /// False if it would be slow to expand, and HashLife would hold it far more cheaply.
     pub fn suits_tiles(self) -> bool {
         self.tiles < 2000.0 || !self.is_regular()
+    }
+
+    /// False if HashLife would be done before so many tiles had been set up.
+    pub fn suits_short_job_on_tiles(self) -> bool {
+        !self.is_regular() && (self.tiles < 1000.0 || !self.is_sparse)
     }
 
     /// Whether this much main memory leaves room for the ring, or for a first step's nodes.

@@ -116,8 +116,7 @@ impl Auto {
     fn choose_first_engine(&mut self, target: &BigUint) {
         if target - self.generation() < SHORT_JOB.into() {
             let size = Self::size(&mut *self.engine);
-            if !size.is_regular() && !size.is_sparse && size.fits(Kind::Cpu, self.machine.memory())
-            {
+            if size.suits_short_job_on_tiles() && size.fits(Kind::Cpu, self.machine.memory()) {
                 // If it cannot, HashLife carries on.
                 _ = self.hand_over(Kind::Cpu);
             }

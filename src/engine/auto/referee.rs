@@ -127,7 +127,8 @@ impl Referee {
         }
 
         let size = size();
-        let grace = GRACE.min(SHARE * seen.generations_left / size.busy_rate(Kind::Cpu));
+        let on_tiles = seen.generations_left / size.busy_rate(Kind::Cpu);
+        let grace = (SHARE * on_tiles).clamp(GRACE / 4.0, GRACE);
         if seen.kind == Kind::HashLife && size.is_sparse && self.elapsed < grace {
             return None;
         }

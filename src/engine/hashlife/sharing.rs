@@ -6,7 +6,7 @@
 use std::{
     cell::Cell,
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -29,7 +29,10 @@ const NEAR: Duration = Duration::from_nanos(260);
 const MEASURING_INTERVAL: Duration = Duration::from_millis(40);
 
 pub fn most_threads() -> usize {
-    rayon::current_num_threads().min(MOST_PIECES)
+    // Helpers spin, so each needs a core of its own.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    rayon::current_num_threads().min(MOST_PIECES).min(*CORES)
 }
 
 #[inline(always)]
@@ -106,8 +109,7 @@ fn is_helper_near() -> bool {
         last => {
             // A helper that is busy is probably where it was.
             let was_near = last.is_some_and(|(_, was_near)| was_near);
-            let is_near = rayon::current_num_threads() > 1
-                && round_trip().map_or(was_near, |time| time < NEAR);
+            let is_near = most_threads() > 1 && round_trip().map_or(was_near, |time| time < NEAR);
             LAST.set(Some((Instant::now(), is_near)));
             is_near
         }
