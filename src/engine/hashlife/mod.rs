@@ -7,6 +7,7 @@
 
 mod base;
 mod collector;
+mod helper;
 mod index;
 mod list;
 mod marks;

@@ -4,22 +4,20 @@
 //! the sockets of a server it makes HashLife a quarter slower.
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     sync::{
-        Arc, LazyLock,
+        LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
+use super::helper::Helper;
+
 /// Fewer nodes than this take no longer than handing them to another core does.
 const SMALLEST_PIECE: usize = 40;
 /// What cannot be shared would outweigh any more.
 pub const MOST_PIECES: usize = 4;
-/// How long a helper stays awake after its last piece.
-const VIGIL: Duration = Duration::from_millis(1);
-/// How often it looks for a piece between calls to the system, which would make it late for one.
-const SPINS: u32 = 64;
 /// The squares that the sharer does while a helper is still starting.
 const HEAD_START: usize = 2;
 
@@ -27,6 +25,8 @@ const HEAD_START: usize = 2;
 /// measured: threads move.
 const NEAR: Duration = Duration::from_nanos(260);
 const MEASURING_INTERVAL: Duration = Duration::from_millis(40);
+
+thread_local!(static HELPERS: RefCell<[Helper; MOST_PIECES - 1]> = RefCell::default());
 
 pub fn most_threads() -> usize {
     // Helpers spin, so each needs a core of its own.
@@ -48,78 +48,60 @@ pub fn piece_size_of_squares(squares: usize) -> usize {
 
 #[inline(always)]
 fn size_of_pieces(items: usize, smallest: usize) -> usize {
-    // Only a pool's own thread can share work without going to sleep.
-    if items < 2 * smallest || rayon::current_thread_index().is_none() || !is_helper_near() {
+    // Helpers come from the pool that this thread is in.
+    if items < 2 * smallest || rayon::current_thread_index().is_none() {
         return items.max(1);
     }
-    items.div_ceil((items / smallest).min(most_threads()))
+    items.div_ceil((items / smallest).min(1 + near_helpers()))
 }
 
 /// The pieces must be of at least [`piece_size`].
 #[inline(always)]
 pub fn share<T: Send>(mut pieces: impl ExactSizeIterator<Item = T>, work: impl Fn(T) + Sync) {
-    fn halve<T: Send>(pieces: &mut [Option<T>], work: &(impl Fn(T) + Sync)) {
-        match pieces {
-            [only] => only.take().into_iter().for_each(work),
-            _ => {
-                let (first, second) = pieces.split_at_mut(pieces.len() / 2);
-                rayon::join(|| halve(first, work), || halve(second, work));
+    fn lend<T: Send>(pieces: &mut [Option<T>], helpers: &mut [Helper], work: &(impl Fn(T) + Sync)) {
+        match (pieces, helpers) {
+            ([rest @ .., last], [helper, others @ ..]) if !rest.is_empty() => {
+                helper.join(|| lend(rest, others, work), || last.take().into_iter().for_each(work))
             }
+            (pieces, _) => pieces.iter_mut().filter_map(Option::take).for_each(work),
         }
     }
     match pieces.len() {
         ..=1 => pieces.for_each(work),
         count => {
-            keep_awake(count - 1);
-            halve(&mut std::array::from_fn::<_, MOST_PIECES, _>(|_| pieces.next())[..count], &work)
+            let mut pieces: [_; MOST_PIECES] = std::array::from_fn(|_| pieces.next());
+            HELPERS.with_borrow_mut(|helpers| lend(&mut pieces[..count], helpers, &work))
         }
     }
 }
 
-/// Rayon's threads doze off between batches, and waking one takes longer than a piece does.
-fn keep_awake(helpers: usize) {
-    thread_local!(static AWAKE: Arc<AtomicUsize> = Arc::default());
-    AWAKE.with(|awake| {
-        if awake.load(Relaxed) < helpers {
-            awake.fetch_add(1, Relaxed);
-            let (awake, sharer) = (awake.clone(), rayon::current_thread_index());
-            rayon::spawn(move || {
-                let (mut last_piece, mut idle) = (Instant::now(), 0);
-                while rayon::current_thread_index() != sharer && last_piece.elapsed() < VIGIL {
-                    match rayon::yield_now() {
-                        Some(rayon::Yield::Executed) => last_piece = Instant::now(),
-                        _ => idle += 1,
-                    }
-                    if idle == SPINS {
-                        // Any other program that wants the core gets it.
-                        std::thread::yield_now();
-                        idle = 0;
-                    }
-                }
-                awake.fetch_sub(1, Relaxed);
-            });
-        }
-    });
-}
-
-fn is_helper_near() -> bool {
-    thread_local!(static LAST: Cell<Option<(Instant, bool)>> = const { Cell::new(None) });
-    let is_near = match LAST.get() {
-        Some((when, is_near)) if when.elapsed() < MEASURING_INTERVAL => is_near,
+/// How many of the helpers, from the first, are worth sharing with.
+fn near_helpers() -> usize {
+    thread_local!(static LAST: Cell<Option<(Instant, usize)>> = const { Cell::new(None) });
+    if cfg!(debug_assertions) {
+        // So that tests cover sharing on any machine.
+        return MOST_PIECES - 1;
+    }
+    match LAST.get() {
+        Some((when, near)) if when.elapsed() < MEASURING_INTERVAL => near,
         last => {
             // A helper that is busy is probably where it was.
-            let was_near = last.is_some_and(|(_, was_near)| was_near);
-            let is_near = most_threads() > 1 && round_trip().map_or(was_near, |time| time < NEAR);
-            LAST.set(Some((Instant::now(), is_near)));
-            is_near
+            let were_near = last.map_or(0, |(_, near)| near);
+            let near = HELPERS.with_borrow_mut(|helpers| {
+                let helpers = helpers.iter_mut().take(most_threads() - 1).enumerate();
+                let verdicts = helpers.map(|(index, helper)| {
+                    round_trip(helper).map_or(index < were_near, |time| time < NEAR)
+                });
+                verdicts.take_while(|&is_near| is_near).count()
+            });
+            LAST.set(Some((Instant::now(), near)));
+            near
         }
-    };
-    // So that tests cover sharing on any machine.
-    is_near || cfg!(debug_assertions)
+    }
 }
 
-/// `None` if no helper is free.
-fn round_trip() -> Option<Duration> {
+/// `None` if the helper is not free.
+fn round_trip(helper: &mut Helper) -> Option<Duration> {
     const TRIPS: usize = 16;
     const PATIENCE: Duration = Duration::from_micros(200);
     let (ball, started) = (AtomicUsize::new(0), Instant::now());
@@ -140,5 +122,7 @@ fn round_trip() -> Option<Duration> {
         }
         Some(served?.elapsed() / TRIPS as u32)
     };
-    rayon::join(|| play(0), || play(1)).0
+    let mut time = None;
+    helper.join(|| time = play(0), || _ = play(1));
+    time
 }
