@@ -26,10 +26,10 @@ fn on_tiles(document: &Document, generation: &BigUint) -> Cells {
 }
 
 #[test]
-fn a_glider_is_exactly_where_it_should_be_after_ten_to_the_300() {
+fn a_glider_is_exactly_where_it_should_be_after_ten_to_the_1000() {
     let mut engine =
         start(Kind::HashLife, None, &Document::new(pattern_of(&parse(GLIDER)), Rule::default()));
-    let distance: BigInt = BigInt::from(10).pow(300) / 4 + 123_456_789;
+    let distance: BigInt = BigInt::from(10).pow(1000) / 4 + 123_456_789;
     engine.advance_to(&(BigInt::from(4) * &distance).to_biguint().unwrap()).unwrap();
     let corner = Point::new(distance.clone(), distance);
     assert_eq!(engine.extent().unwrap().bounds, Some(Rect::new(corner.clone(), 3, 3)));
@@ -89,6 +89,18 @@ fn on_auto_a_soup_starts_on_tiles_and_ends_in_hashlife() {
     pinned.advance_to(&target).unwrap();
     assert_eq!(auto.kind(), Kind::HashLife);
     assert_eq!(cells_of(&auto.pattern().unwrap()), cells_of(&pinned.pattern().unwrap()));
+}
+
+#[test]
+fn on_auto_a_short_job_is_not_spread_over_tiles_if_the_pattern_is_large_and_sparse() {
+    // No two of the gliders have the same place in a tile.
+    let glider = |i: i64| parse(GLIDER).into_iter().map(move |(x, y)| (x + 1001 * i, y + i / 256));
+    let cells: Cells = (0..2000).flat_map(glider).collect();
+    let document = Document::new(pattern_of(&cells), Rule::default());
+    let mut auto = Machine::default().start(Choice::Auto, &document).unwrap();
+    auto.advance_to(&4_u32.into()).unwrap();
+    assert_eq!(auto.kind(), Kind::HashLife);
+    assert!(cells_of(&auto.pattern().unwrap()) == on_tiles(&document, &4_u32.into()));
 }
 
 #[test]

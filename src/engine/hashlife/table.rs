@@ -50,3 +50,51 @@ impl<T: Entry> Table<T> {
         id
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use fearless_simd::{Level, dispatch};
+
+    use super::{
+        super::{
+            node::{Node, Quarters},
+            probes::{MOST_PROBES, Probes},
+        },
+        *,
+    };
+
+    /// With repeats, one family far larger than the rest, and more nodes than the first tags allow.
+    fn keys() -> Vec<Quarters> {
+        let mut state = 1_u64;
+        let mut below = |limit: u64| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            ((state >> 33) % limit) as Id
+        };
+        (0..300_000).map(|i| [(); 4].map(|()| below([2, 200, 1 + i][i as usize % 3]))).collect()
+    }
+
+    #[test]
+    fn it_gives_the_ids_that_a_map_does_and_probes_find_nearly_all() {
+        let (keys, mut table) = (keys(), Table::<Node>::new());
+        let mut map = HashMap::from([([0; 4], 0)]);
+        dispatch!(Level::new(), simd => {
+            for key in &keys {
+                let next = map.len() as Id;
+                assert_eq!(table.intern(simd, key), *map.entry(*key).or_insert(next));
+            }
+            let (mut probes, mut missed) = (Probes::default(), 0);
+            for keys in keys.as_chunks::<MOST_PROBES>().0 {
+                let mut ids = [0; MOST_PROBES];
+                probes.start_nodes(simd, &table, keys, keys.len());
+                probes.choose_ids(simd, &table);
+                probes.finish(&table, keys, |place, id, _| ids[place] = id);
+                assert!(keys.iter().zip(ids).all(|(key, id)| id == ABSENT || id == map[key]));
+                missed += ids.iter().filter(|&&id| id == ABSENT).count();
+            }
+            assert!(missed < keys.len() / 100, "{missed}");
+        });
+        assert!(map.len() > 1 << 17);
+    }
+}
