@@ -7,11 +7,12 @@ use super::{
     marks::Marks,
     node::Node,
     store::{Interruption, Overseer, Store},
+    table::Table,
 };
 use crate::{engine::simd::hints::release_freed_memory, pattern::BLOCK_LEVEL};
 
 /// Freeing more than this takes longer than a cancellation may.
-const BRIEFLY_FREED_BYTES: u64 = 1 << 29;
+const BRIEFLY_FREED_BYTES: usize = 64 << 20;
 
 /// `new` must be empty. If it is interrupted, it has some of the nodes, and all their results are right.
 pub fn collect(
@@ -20,30 +21,33 @@ pub fn collect(
     new: &mut Store,
     overseer: &mut Overseer<'_>,
 ) -> Result<(), Interruption> {
-    let is_large = old.bytes() > BRIEFLY_FREED_BYTES;
-    let free = |garbage: Box<dyn Send>| {
-        let release = move || {
-            drop(garbage);
-            release_freed_memory();
-        };
-        if is_large { drop(std::thread::Builder::new().spawn(release)) } else { release() }
-    };
     let (leaves, levels) = old.into_tables();
-    let (levels, indexes): (Vec<_>, Vec<_>) =
-        levels.into_iter().map(|table| (table.entries, table.index)).unzip();
-    free(Box::new((indexes, leaves.index)));
+    let entries = |table: Table<Node>| {
+        free(table.index.bytes(), table.index);
+        table.entries
+    };
+    let levels: Vec<_> = levels.into_iter().map(entries).collect();
+    free(leaves.index.bytes(), leaves.index);
 
     let mut outcome = marks.pieces(BLOCK_LEVEL).try_for_each(|ids| {
         new.make_room(BLOCK_LEVEL, ids.len(), overseer)?;
         ids.into_iter().for_each(|id| _ = new.leaf(&leaves.entries[id as usize]));
         overseer(new, 0)
     });
-    free(Box::new(leaves.entries));
+    free(size_of_val(&leaves.entries[..]), leaves.entries);
     for (level, nodes) in (BLOCK_LEVEL + 1..).zip(levels) {
         outcome = outcome.and_then(|()| move_level(&nodes, marks, level, new, overseer));
-        free(Box::new(nodes));
+        free(size_of_val(&nodes[..]), nodes);
     }
+    release_freed_memory();
     outcome
+}
+
+fn free(bytes: usize, garbage: impl Send + 'static) {
+    if bytes > BRIEFLY_FREED_BYTES {
+        // Without a thread, it is dropped here.
+        _ = std::thread::Builder::new().spawn(move || drop(garbage));
+    }
 }
 
 fn move_level(

@@ -210,7 +210,7 @@ impl HashLife {
         let mut marks = {
             let overseer = &mut overseer(&mut self.present, attend, u64::MAX, None);
             let mut marks = Marks::of(&self.store, &root, &held, overseer)?;
-            if marks.bytes() > most_bytes / 2 && Stride::can_shorten(exponent) {
+            if marks.bytes() > most_bytes / 3 && Stride::can_shorten(exponent) {
                 self.stride.shorten(exponent);
                 marks = Marks::of(&self.store, &root, &[], overseer)?;
             }
@@ -232,8 +232,8 @@ impl HashLife {
         }
         .map(|()| marks.new_id(root.level, root.id))?;
         self.present.root = Some(Root { id, ..root });
-        // Otherwise it would do little but collect.
-        (self.store.bytes() < most_bytes / 4 * 3).then_some(()).ok_or(Interruption::Full)
+        // With less free, a list might have no room to move to, and it would collect for ever.
+        (self.store.bytes() < most_bytes / 2).then_some(()).ok_or(Interruption::Full)
     }
 }
 

@@ -60,6 +60,7 @@ impl Default for Wave {
 impl Open {
     #[inline(always)]
     pub fn places(&self) -> impl Iterator<Item = usize> {
+        // The remainder spares a bounds check.
         self.places[..self.count].iter().map(|&place| place as usize % PLACES)
     }
 
@@ -86,10 +87,11 @@ impl Questions {
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, table: &Table<Node>, probes: &Probes) {
         let Self { keys, ids, results, open, keyed, corners } = self;
+        // For the empty keys, which the probes left out.
         ids[..CORNERS].fill(0);
         results[..CORNERS].fill(0);
         probes.finish(table, keys, |place, id, node| {
-            // All bits are set in both marks, and the compiler would branch for a choice.
+            // Spreading the top bit of `ABSENT` makes `UNKNOWN`. A choice would be compiled to a branch.
             (ids[place], results[place]) =
                 (id, node.result | (id.cast_signed() >> 31).cast_unsigned());
         });
@@ -99,6 +101,7 @@ impl Questions {
     }
 }
 
+/// Of a wave: its nine questions, its four, and the nodes that join those.
 #[derive(Clone, Copy)]
 pub enum Stage {
     Nine,
