@@ -1,5 +1,6 @@
 //! Rough costs, which decide only whether an engine is worth trying. Measurement decides the rest.
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
 /// A square of this level is about the size of a tile.
 const TILE_LEVEL: u32 = 8;
 /// A tile of ash has nearly 2000 cells, and one of a burning soup more than this.
-const SPARSE_CELLS: u32 = 3000;
+const SPARSE_DENSITY: f64 = 3000.0;
 const TILE_BYTES: f64 = 14_500.0;
 
 #[derive(Clone, Copy)]
@@ -19,20 +20,21 @@ pub struct Size {
     pub tiles: f64,
     /// How many of those differ.
     distinct: f64,
-    /// As in a machine made of gliders and still lifes, where squares recur even if tiles do not.
-    pub is_sparse: bool,
+    /// Live cells in each.
+    pub density: f64,
 }
 
 impl Size {
     pub fn of(pattern: &Pattern) -> Self {
         let (squares, distinct) = pattern.squares(TILE_LEVEL);
-        let is_sparse = pattern.population() < &squares * SPARSE_CELLS;
-        Self { tiles: squares.to_f64().unwrap_or(f64::MAX), distinct: distinct as f64, is_sparse }
+        let density =
+            (pattern.population() / (&squares).max(&BigUint::ONE)).to_f64().unwrap_or_default();
+        Self { tiles: squares.to_f64().unwrap_or(f64::MAX), distinct: distinct as f64, density }
     }
 
     pub fn of_tile_engine(memory: u64) -> Self {
         let tiles = (memory as f64 / TILE_BYTES).max(1.0);
-        Self { tiles, distinct: tiles, is_sparse: false }
+        Self { tiles, distinct: tiles, density: f64::MAX }
     }
 
     /// Whether HashLife would gain at once from the parts that repeat.
@@ -45,9 +47,16 @@ impl Size {
         self.tiles < 2000.0 || !self.is_regular()
     }
 
-    /// False if HashLife would be done before so many tiles had been set up.
+    /// As in a machine made of gliders and still lifes, where squares recur even if tiles do not.
+    pub fn is_sparse(self) -> bool {
+        self.density < SPARSE_DENSITY
+    }
+
+    /// False if HashLife, whose work follows the distinct cells, would be done before so many tiles
+    /// had been set up.
     pub fn suits_short_job_on_tiles(self) -> bool {
-        !self.is_regular() && (self.tiles < 1000.0 || !self.is_sparse)
+        !self.is_regular()
+            && (self.tiles < 1000.0 || self.density * self.distinct > 300.0 * self.tiles)
     }
 
     /// Whether this much main memory leaves room for the ring, or for a first step's nodes.

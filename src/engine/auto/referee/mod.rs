@@ -129,7 +129,7 @@ impl Referee {
         let size = size();
         let on_tiles = seen.generations_left / size.busy_rate(Kind::Cpu);
         let grace = (SHARE * on_tiles).clamp(GRACE / 4.0, GRACE);
-        if seen.kind == Kind::HashLife && size.is_sparse && self.elapsed < grace {
+        if seen.kind == Kind::HashLife && size.is_sparse() && self.elapsed < grace {
             return None;
         }
         // Then a trial's cost may rise as fast as the time that is to pay for it.

@@ -95,7 +95,7 @@ fn hashlife_is_left_to_learn_a_sparse_machine() {
     };
     let size = &|_| {
         let mut size = Size::of_tile_engine(100_000);
-        size.is_sparse = true;
+        size.density = 100.0;
         size
     };
     // Learning it takes 20 ms.
