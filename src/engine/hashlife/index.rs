@@ -10,7 +10,8 @@ use super::{list::List, node::Id};
 use crate::engine::simd::hints::prefetch;
 
 const BUCKET_SLOTS: usize = 16;
-const MOST_FIRST_BUCKETS: u32 = 64;
+/// The buckets that a family starts with, at least and at most.
+const FIRST_BUCKETS: [u32; 2] = [8, 64];
 
 /// Where a key belongs.
 #[derive(Clone, Copy)]
@@ -176,8 +177,9 @@ impl Index {
         if self.families[at].first == 0 {
             // It will probably grow as large as the others have.
             let buckets = id / (at as u32 + 1) / (BUCKET_SLOTS as u32 * 3 / 4);
-            self.families[at] =
-                self.empty_family(buckets.next_power_of_two().min(MOST_FIRST_BUCKETS));
+            self.families[at] = self.empty_family(
+                buckets.next_power_of_two().clamp(FIRST_BUCKETS[0], FIRST_BUCKETS[1]),
+            );
         }
     }
 

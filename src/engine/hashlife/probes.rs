@@ -3,8 +3,6 @@
 //! Each pass starts the memory reads that the next needs, so that the misses overlap, and none has
 //! a branch that depends on the data.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{prelude::*, u32x16};
 
 use super::{
@@ -108,7 +106,9 @@ impl Probes {
         for (&id, &place) in self.leads[..self.count].iter().zip(&self.places) {
             // As a byte, it needs no check against a list of 256.
             let (entry, place) = (&entries[id as usize], usize::from(place as u8));
-            found(place, select_unpredictable(*entry.key() == keys[place], id, ABSENT), entry);
+            // Hidden from the compiler, which would otherwise branch on it.
+            let differs = std::hint::black_box(u32::from(*entry.key() != keys[place]));
+            found(place, id | (differs * ABSENT), entry);
         }
     }
 }
