@@ -104,7 +104,8 @@ fn centre_after<S: Simd, L: Logic>(
     let background =
         |done: u32| uniform(none, L::MAY_HAVE_BACKGROUND && backgrounds >> done & 1 == 1);
     rows.iter_mut().for_each(|row| *row ^= background(0));
-    for _ in 0..generations {
+    let mut earlier = rows;
+    for done in 1..=generations {
         let mut centre = [rows[7].slide::<7>(rows[7]); 10];
         centre[1..9].copy_from_slice(&rows);
         centre[9] = rows[0].slide::<1>(rows[0]);
@@ -113,6 +114,12 @@ fn centre_after<S: Simd, L: Logic>(
             (left[row], right[row]) = (centre[row] << 1, centre[row] >> 1);
         }
         logic.column(&left, &centre, &right, &mut rows);
+        match done % 4 {
+            2 => earlier = rows,
+            // All that can still reach the centre has period 1 or 2, and an even number are left.
+            0 if done < generations && agree_within(done, &rows, &earlier) => break,
+            _ => {}
+        }
     }
     let mut leaf = Leaf([[0; 4]; 8]);
     for (out, row) in leaf.0.iter_mut().zip(rows) {
@@ -120,4 +127,21 @@ fn centre_after<S: Simd, L: Logic>(
         *out = [row[2] as u32, row[3] as u32, row[4] as u32, row[5] as u32];
     }
     leaf
+}
+
+/// Whether two squares are the same but for a margin, whose width is a multiple of four.
+#[inline(always)]
+fn agree_within<S: Simd>(margin: u32, a: &[u64x8<S>; 8], b: &[u64x8<S>; 8]) -> bool {
+    let (simd, margin) = (a[0].token(), u64::from(margin));
+    let none = u64x8::splat(simd, 0);
+    let mut differences = none;
+    for first in [0, 4] {
+        let mut four_rows = none;
+        for row in first..first + 4 {
+            four_rows |= a[row] ^ b[row];
+        }
+        let y = u64x8::from_fn(simd, |lane| (8 * lane + first) as u64);
+        differences |= (y - margin).simd_lt(64 - 2 * margin).select(four_rows, none);
+    }
+    (differences & (u64::MAX >> (2 * margin) << margin)).simd_eq(0).all_true()
 }
