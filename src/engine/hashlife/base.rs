@@ -7,7 +7,6 @@ use super::{
     probes::{MOST_PROBES, Pipeline, Probes},
     sharing::{piece_size_of_squares, share},
     store::Store,
-    table::ABSENT,
 };
 use crate::engine::simd::{Logic, Program, hints::prefetch, uniform, with_logic};
 
@@ -40,11 +39,7 @@ impl Step<'_> {
                 self.find_centres(store, squares, ids, centres, &mut probes[0])
             },
         );
-        dispatch!(store.simd, simd => {
-            for (id, centre) in ids.iter_mut().zip(centres).filter(|(id, _)| **id == ABSENT) {
-                *id = store.leaves.intern(simd, centre);
-            }
-        });
+        dispatch!(store.simd, simd => store.leaves.intern_absent(simd, centres, ids));
     }
 
     fn find_centres(

@@ -261,9 +261,7 @@ impl<'a, 'b> Solver<'a, 'b> {
             probes.start_nodes(simd, table, keys, *count);
             probes.choose_ids(simd, table);
             probes.finish(table, keys, |place, id, _| results[place] = id);
-            for (id, key) in results[..*count].iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT) {
-                *id = table.intern(simd, key);
-            }
+            table.intern_absent(simd, keys, &mut results[..*count]);
         });
         Ok(())
     }

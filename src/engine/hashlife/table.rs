@@ -49,6 +49,14 @@ impl<T: Entry> Table<T> {
         }
         id
     }
+
+    /// Replaces those of `ids` that are [`ABSENT`] with the ids of their `keys`.
+    #[inline(always)]
+    pub fn intern_absent<S: Simd>(&mut self, simd: S, keys: &[T::Key], ids: &mut [Id]) {
+        for (id, key) in ids.iter_mut().zip(keys).filter(|(id, _)| **id == ABSENT) {
+            *id = self.intern(simd, key);
+        }
+    }
 }
 
 #[cfg(test)]
