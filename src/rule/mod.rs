@@ -1,6 +1,5 @@
 //! Rules and the grids they run on, such as `B36/S23:T512,512`.
 
-mod circuit;
 mod grid;
 mod hensel;
 mod notation;
@@ -10,7 +9,6 @@ use std::{fmt, str::FromStr, sync::LazyLock};
 
 use num_bigint::BigUint;
 
-pub use circuit::{Circuit, Gate};
 pub use grid::{Axis, Grid};
 pub use notation::PRESETS;
 pub use table::{Counts, Neighbours, Table, cell};

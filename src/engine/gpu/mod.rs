@@ -1,6 +1,7 @@
 //! Tiles in GPU textures, stepped, painted, counted and drawn by compute shaders.
 
 mod atlas;
+mod circuit;
 mod kernel;
 mod passes;
 mod recorder;

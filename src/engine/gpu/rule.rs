@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
-use super::passes::wgsl;
-use crate::rule::{Circuit, Gate, Neighbours, Rule};
+use super::{
+    circuit::{Circuit, Gate},
+    passes::wgsl,
+};
+use crate::rule::{Neighbours, Rule};
 
 pub fn source(rule: Rule, subgroups: bool) -> String {
     let (mut text, fields): (String, &[&str]) = match rule.table.counts(Neighbours::Moore) {

@@ -1,26 +1,34 @@
 //! Any rule that counts all eight neighbours: Life's adder, then a selection among masks.
 
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::prelude::*;
 
 use super::{
     Logic,
-    gate::{select, uniform},
+    gate::select,
     life::{column_by_sums, total_of},
 };
 use crate::rule::Counts;
 
+#[repr(align(64))]
 pub struct LifeLike {
-    /// Whether a dead and a live cell live on, by the total of all nine cells.
-    lives: [[bool; 2]; 10],
+    /// Whether a dead and a live cell live on, by the total of all nine cells, in every bit.
+    masks: [[[u8; 64]; 2]; 10],
 }
 
 impl LifeLike {
     pub fn new(counts: Counts) -> Self {
         Self {
-            lives: std::array::from_fn(|total| {
-                [false, true].map(|alive| counts.lives(alive, total as u32) == Some(true))
+            masks: std::array::from_fn(|total| {
+                let lives = |alive| counts.lives(alive, total as u32) == Some(true);
+                [false, true].map(|alive| [u8::MAX * u8::from(lives(alive)); 64])
             }),
         }
+    }
+
+    #[inline(always)]
+    fn mask<S: Simd, V: SimdInt<S>>(&self, simd: S, total: usize, alive: bool) -> V {
+        let bytes = &self.masks[total][usize::from(alive)];
+        V::from_bytes(V::ByteVector::from_slice(simd, &bytes[..size_of::<V>()]))
     }
 }
 
@@ -33,10 +41,7 @@ impl Logic for LifeLike {
         right: &[V],
         next: &mut [V],
     ) {
-        let mut masks = [[centre[0]; 2]; 10];
-        for (masks, lives) in masks.iter_mut().zip(self.lives) {
-            *masks = [uniform(centre[0], lives[0]), uniform(centre[0], lives[1])];
-        }
+        let simd = centre[0].token();
         column_by_sums(
             left,
             centre,
@@ -47,9 +52,10 @@ impl Logic for LifeLike {
                 let ([ones, twos], [r, carry]) = total_of(pair, beyond);
                 let mut lives = [centre; 10];
                 for total in 1..9 {
-                    lives[total] = select(centre, masks[total][0], masks[total][1]);
+                    lives[total] =
+                        select(centre, self.mask(simd, total, false), self.mask(simd, total, true));
                 }
-                (lives[0], lives[9]) = (masks[0][0], masks[9][1]);
+                (lives[0], lives[9]) = (self.mask(simd, 0, false), self.mask(simd, 9, true));
                 for pair in 0..5 {
                     lives[pair] = select(ones, lives[2 * pair], lives[2 * pair + 1]);
                 }

@@ -5,54 +5,32 @@
 
 mod gate;
 pub mod hints;
-mod interpreter;
 mod life;
 mod life_like;
-
-use std::sync::Arc;
+mod lookup;
 
 use fearless_simd::{Simd, SimdInt};
 
 pub use gate::uniform;
-use interpreter::Interpreter;
 pub use life::Life;
 use life_like::LifeLike;
+use lookup::Lookup;
 
 use crate::rule::{Counts, Neighbours, Table};
 
-/// The quickest way to run a rule. Life is kept apart, so that nothing else shares its loops.
+/// The quickest way to run a rule.
 pub enum Program {
     Life(Life),
-    Other(Other),
-}
-
-pub enum Other {
-    LifeLike(LifeLike),
-    Table(Arc<Interpreter>),
+    LifeLike(Box<LifeLike>),
+    Lookup(Box<Lookup>),
 }
 
 impl Program {
     pub fn new(table: &Table) -> Self {
         match table.counts(Neighbours::Moore) {
             Some(Counts::LIFE) => Self::Life(Life),
-            Some(counts) => Self::Other(Other::LifeLike(LifeLike::new(counts))),
-            None => Self::Other(Other::Table(Interpreter::shared(table))),
-        }
-    }
-}
-
-impl Logic for Other {
-    #[inline(always)]
-    fn column<S: Simd, V: SimdInt<S>>(
-        &self,
-        left: &[V],
-        centre: &[V],
-        right: &[V],
-        next: &mut [V],
-    ) {
-        match self {
-            Self::LifeLike(logic) => logic.column(left, centre, right, next),
-            Self::Table(logic) => logic.column(left, centre, right, next),
+            Some(counts) => Self::LifeLike(Box::new(LifeLike::new(counts))),
+            None => Self::Lookup(Box::new(Lookup::new(table))),
         }
     }
 }
@@ -62,7 +40,14 @@ macro_rules! with_logic {
     ($level:expr, $program:expr, ($simd:ident, $logic:ident) => $body:expr) => {
         match $program {
             $crate::engine::simd::Program::Life($logic) => fearless_simd::dispatch!($level, $simd => $body),
-            $crate::engine::simd::Program::Other($logic) => fearless_simd::dispatch!($level, $simd => $body),
+            $crate::engine::simd::Program::LifeLike(logic) => {
+                let $logic = &**logic;
+                fearless_simd::dispatch!($level, $simd => $body)
+            }
+            $crate::engine::simd::Program::Lookup(logic) => {
+                let $logic = &**logic;
+                fearless_simd::dispatch!($level, $simd => $body)
+            }
         }
     };
 }
