@@ -62,6 +62,10 @@ impl<'a> Lab<'a> {
         if (self.patience)(self.seen()) { Ok(()) } else { Err(Halt::OutOfTime) }
     }
 
+    fn attend(&self) -> ControlFlow<()> {
+        if self.check().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
     /// Where empty space flashes, only an even time can be a period.
     pub fn may_be_period(&self, time: u64) -> bool {
         time.is_multiple_of(2) || matches!(self.rule.backgrounds(&BigUint::ZERO), 0 | u32::MAX)
@@ -96,12 +100,23 @@ impl Probe<'_> {
         self.run_watched(time, |reached| lab.note_seen(reached))
     }
 
+    /// Explores by a few generations, up to `most`, and gives the population after each.
+    pub fn explore_counting(&mut self, most: u64) -> Result<Vec<i64>, Halt> {
+        // So short a job makes `auto` choose the engine that counts as it goes.
+        let (lab, most) = (self.lab, most.min(64) as u32);
+        let populations = self.engine.advance_counting(most, &mut |_| lab.attend())?;
+        self.time += populations.len() as u64;
+        lab.note_seen(self.time);
+        lab.check()?;
+        populations.iter().map(|cells| cells.to_i64().ok_or(Halt::TooLarge)).collect()
+    }
+
     fn run_watched(&mut self, time: u64, watch: impl Fn(u64)) -> Result<&mut Self, Halt> {
         let (lab, offset) = (self.lab, u64::from(self.lab.starts_odd));
         let target = BigUint::from(time) + offset;
         self.engine.advance(&target, Duration::MAX, &mut |scene| {
             watch(scene.generation().to_u64().unwrap_or(u64::MAX) - offset);
-            if lab.check().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            lab.attend()
         })?;
         if *self.engine.generation() < target {
             return Err(Halt::OutOfTime);

@@ -1,14 +1,14 @@
 //! Running a pattern until it shows what it is.
 //!
-//! Rounds of single generations, each twice as long as the last, watch for the first generation to
-//! come back and for a trend in the population. Between them it leaps, unless the population keeps
-//! near its first value.
+//! Rounds, each twice as long as the last, count every generation. They watch for the first
+//! population to come back, when the cells are compared, and for a trend. Between rounds it leaps,
+//! unless the population keeps near its first value.
 
 use num_traits::ToPrimitive;
 
 use super::{
     growth::{self, Growth},
-    lab::{Halt, Lab, Landmark},
+    lab::{Halt, Lab, Landmark, Probe},
     motion::{Motion, divisors},
     settlement::{Outlook, Settlement},
     shape::{MAX_CELLS, Shape},
@@ -30,22 +30,27 @@ pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
     let start = Landmark::new(cells.clone(), 0);
     let mut probe = lab.probe(cells, 0)?;
     let first_population = probe.population()?;
+    let mut follower = Follower { lab, from: (cells.clone(), 0), probe: None };
     let (mut round, mut has_leapt) = (FIRST_ROUND, false);
     loop {
         let (mut populations, mut leap) = (Vec::new(), 0);
         // Most trends show at once, so the first look comes early.
         for burst in [FIRST_ROUND, round - FIRST_ROUND].into_iter().filter(|&burst| burst > 0) {
-            for _ in 0..burst {
-                let extent = probe.explore_to(probe.time() + 1)?.extent()?;
-                if let Some(shift) = probe.shift_from(&start, &extent)? {
-                    let motion = motion(probe.time(), &shift)?;
-                    return Ok(Finding::Periodic(if has_leapt {
-                        least_period(lab, &start, motion.period)?.unwrap_or(motion)
-                    } else {
-                        motion
-                    }));
+            let end = probe.time() + burst;
+            while probe.time() < end {
+                let times = probe.time() + 1..;
+                for (time, population) in times.zip(probe.explore_counting(end - probe.time())?) {
+                    populations.push(population);
+                    if population == first_population
+                        && let Some(motion) = follower.recurrence(&start, time)?
+                    {
+                        return Ok(Finding::Periodic(if has_leapt {
+                            least_period(lab, &start, motion.period)?.unwrap_or(motion)
+                        } else {
+                            motion
+                        }));
+                    }
                 }
-                populations.push(extent.population.to_i64().ok_or(Halt::TooLarge)?);
             }
             let can_list = populations.last().is_some_and(|&cells| cells as u64 <= MAX_CELLS);
             let Some(trend) = Trend::of(&populations).filter(|_| can_list) else { continue };
@@ -72,8 +77,28 @@ pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
             let time = probe.time() + leap;
             let later = lab.probe(&probe.pattern()?, probe.time())?.explore_to(time)?.pattern()?;
             (probe, has_leapt) = (lab.probe(&later, time)?, true);
+            follower = Follower { lab, from: (later, time), probe: None };
         }
         round *= 2;
+    }
+}
+
+/// A second copy, which goes only to the generations whose population is promising.
+struct Follower<'a> {
+    lab: &'a Lab<'a>,
+    /// The cells that it starts from when it is first needed, and their time.
+    from: (Pattern, u64),
+    probe: Option<Probe<'a>>,
+}
+
+impl Follower<'_> {
+    fn recurrence(&mut self, start: &Landmark, time: u64) -> Result<Option<Motion>, Halt> {
+        let probe = match &mut self.probe {
+            Some(probe) => probe,
+            none => none.insert(self.lab.probe(&self.from.0, self.from.1)?),
+        };
+        let extent = probe.run_to(time)?.extent()?;
+        probe.shift_from(start, &extent)?.map(|shift| motion(time, &shift)).transpose()
     }
 }
 

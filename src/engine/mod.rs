@@ -53,6 +53,16 @@ pub trait Engine: Scene + Send {
         attend: &mut Attendant<'_>,
     ) -> Result<(), EngineError>;
 
+    /// Advances by as many generations as is convenient, up to `most`, and gives the population
+    /// after each. It gives none only if `attend` stopped it.
+    fn advance_counting(
+        &mut self,
+        _most: u32,
+        attend: &mut Attendant<'_>,
+    ) -> Result<Vec<BigUint>, EngineError> {
+        count_at(self.generation() + 1_u32, self, attend)
+    }
+
     /// Makes the live cells of `brush` alive or dead. Those beyond a bounded grid are ignored.
     fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError>;
 
@@ -90,6 +100,16 @@ pub trait Engine: Scene + Send {
     fn advance_to(&mut self, target: &BigUint) -> Result<(), EngineError> {
         self.advance(target, Duration::MAX, &mut |_| ControlFlow::Continue(()))
     }
+}
+
+/// [`Engine::advance_counting`] by one generation, to `next`.
+fn count_at(
+    next: BigUint,
+    engine: &mut (impl Engine + ?Sized),
+    attend: &mut Attendant<'_>,
+) -> Result<Vec<BigUint>, EngineError> {
+    engine.advance(&next, Duration::MAX, attend)?;
+    Ok(if *engine.generation() == next { vec![engine.extent()?.population] } else { Vec::new() })
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

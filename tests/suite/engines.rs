@@ -18,16 +18,24 @@ use crate::support::{variants::Named, *};
 #[derive(Clone, Debug)]
 pub enum Action {
     Advance(u32),
+    /// Advances, with the population of every generation.
+    Count(u32),
     Paint(Cells, Ink),
 }
 
-use Action::{Advance, Paint};
+use Action::{Advance, Count, Paint};
 
 fn assert_agree(engines: &mut [Named], rule: Rule, start: &Cells, actions: &[Action]) {
     let mut cells = naive::on_grid(start, rule);
     for (index, action) in actions.iter().enumerate() {
         let now = engines[0].1.generation().try_into().unwrap();
+        let mut populations = Vec::new();
         cells = match action {
+            Count(generations) => (0..*generations).fold(cells, |cells, done| {
+                let next = naive::run_from(now + done, &cells, rule, 1);
+                populations.push(next.len().into());
+                next
+            }),
             Advance(generations) => naive::run_from(now, &cells, rule, *generations),
             Paint(brush, Ink::Alive) => &cells | &naive::on_grid(brush, rule),
             Paint(brush, Ink::Dead) => &cells - brush,
@@ -36,6 +44,14 @@ fn assert_agree(engines: &mut [Named], rule: Rule, start: &Cells, actions: &[Act
             match action {
                 Advance(generations) => {
                     engine.advance_to(&(engine.generation() + generations)).unwrap()
+                }
+                Count(generations) => {
+                    let mut counted = Vec::new();
+                    while let most @ 1.. = generations - counted.len() as u32 {
+                        let attend = &mut |_: &mut dyn Scene| ControlFlow::Continue(());
+                        counted.extend(engine.advance_counting(most, attend).unwrap());
+                    }
+                    assert_eq!(counted, populations, "{name}, {rule}, action {index}");
                 }
                 Paint(brush, ink) => engine.paint(&pattern_of(brush), *ink).unwrap(),
             }
@@ -77,6 +93,7 @@ pub fn patch() -> impl Strategy<Value = Cells> {
 pub fn actions() -> impl Strategy<Value = Vec<Action>> {
     let action = prop_oneof![
         3 => (1..40_u32).prop_map(Advance),
+        2 => (1..40_u32).prop_map(Count),
         1 => (100..260_u32).prop_map(Advance),
         2 => patch().prop_map(|brush| Paint(brush, Ink::Alive)),
         1 => patch().prop_map(|brush| Paint(brush, Ink::Dead)),

@@ -38,13 +38,13 @@ fn facts_found(record: &Record) -> String {
 
 #[test]
 fn every_entry_is_what_it_says_it_is() {
-    let (sources, checked) = (Source::built_in().collect(), Mutex::new(0));
+    let with_facts = built_in::entries().iter().filter(|entry| entry.facts != "Showpiece");
+    let sources = with_facts.map(|entry| Source::BuiltIn(entry.name.into())).collect();
+    let checked = Mutex::new(0);
     let check = |record: Record| {
         let entry = built_in::find(&record.name).unwrap();
-        if entry.facts != "Showpiece" {
-            assert_eq!(facts_found(&record), entry.facts, "{}", entry.name);
-            *checked.lock().unwrap() += 1;
-        }
+        assert_eq!(facts_found(&record), entry.facts, "{}", entry.name);
+        *checked.lock().unwrap() += 1;
     };
     Survey { threads: 2, time_each: Duration::ZERO }
         .run(&Machine::default(), sources, || true, check)

@@ -157,7 +157,7 @@ proptest! {
         let rule = rule.on(grid.unwrap_or_default());
         let [x, y] = [rule.grid.x, rule.grid.y].map(|axis| axis.length().map_or(214, |length| i64::from(length) / 2 - 12));
         let start = &soup(3, 3, seed) | &moved(&soup(20, 20, seed), x, y);
-        let [first, second, third] = steps.map(Action::Advance);
-        check(rule, &start, &[first, second, Action::Paint(soup(9, 9, !seed), Ink::Alive), third]);
+        let ([first, second, third], count) = (steps.map(Action::Advance), Action::Count(steps[0]));
+        check(rule, &start, &[first, count, second, Action::Paint(soup(9, 9, !seed), Ink::Alive), third]);
     }
 }

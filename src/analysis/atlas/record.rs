@@ -21,8 +21,12 @@ pub enum Source {
 }
 
 impl Source {
+    /// The library, but for the kinds that have no period and take longest to run.
     pub fn built_in() -> impl Iterator<Item = Self> {
-        built_in::entries().iter().map(|entry| Self::BuiltIn(entry.name.to_owned()))
+        let is_listed = |entry: &&built_in::Entry| {
+            !["Methuselah", "Showpiece"].iter().any(|kind| entry.facts.starts_with(kind))
+        };
+        built_in::entries().iter().filter(is_listed).map(|entry| Self::BuiltIn(entry.name.into()))
     }
 
     pub fn input(&self) -> Input {

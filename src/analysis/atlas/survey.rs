@@ -7,9 +7,9 @@ use std::{
 };
 
 use super::{Record, Source};
-use crate::{engine::Machine, library::Input, pattern::STACK_BYTES};
+use crate::{engine::Machine, pattern::STACK_BYTES};
 
-/// For the built-in patterns that have an answer, so that it never depends on how busy the machine is.
+/// For the built-in patterns, so that their answers never depend on how busy the machine is.
 const BUILT_IN_TIME: Duration = Duration::from_secs(30);
 
 /// Every file under `folder` that is not hidden, and a record of each place that cannot be listed.
@@ -59,9 +59,10 @@ impl Survey {
         let (machine, sources) = (machine.share(self.threads), Mutex::new(sources.into_iter()));
         let work = || {
             while let Some(source) = sources.lock().ok().and_then(|mut rest| rest.next()) {
-                let has_answer =
-                    matches!(source.input(), Input::BuiltIn(entry) if entry.facts != "Showpiece");
-                let time = if has_answer { BUILT_IN_TIME } else { self.time_each };
+                let time = match source {
+                    Source::BuiltIn(_) => BUILT_IN_TIME,
+                    Source::File(..) => self.time_each,
+                };
                 let started = std::cell::LazyCell::new(Instant::now);
                 let record =
                     Record::of(&machine, source, &|_| started.elapsed() < time && goes_on());

@@ -234,6 +234,23 @@ impl Engine for Auto {
         Ok(())
     }
 
+    fn advance_counting(
+        &mut self,
+        most: u32,
+        attend: &mut Attendant<'_>,
+    ) -> Result<Vec<BigUint>, EngineError> {
+        if std::mem::take(&mut self.undecided) {
+            self.choose_first_engine(&(self.generation() + most));
+        }
+        let next = self.generation() + 1_u32;
+        let populations = self.engine.advance_counting(most, attend).or_else(|error| {
+            self.rescue(error)?;
+            super::count_at(next, self, attend)
+        });
+        self.end_job();
+        populations
+    }
+
     fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError> {
         self.outgrown.clear();
         let suits_tiles = || Size::of(brush).suits_tiles();

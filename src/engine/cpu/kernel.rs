@@ -3,6 +3,8 @@
 //! The window's rows are dealt out to the lanes in equal strips. A vector holds the same word of
 //! the same row of every strip, so a generation moves nothing between lanes but each strip's ends.
 
+use std::{ops::Range, sync::atomic::AtomicU64};
+
 use fearless_simd::{prelude::*, u32x8, u32x16};
 
 use super::{
@@ -26,6 +28,10 @@ pub struct Scratch<V> {
     copies: [Vec<V>; 2],
     /// Like a copy, and set inside the dead edges.
     within_walls: Vec<V>,
+    /// Likewise, and set in the core.
+    counted: Vec<V>,
+    /// Of the tiles so far, after each generation.
+    pub populations: [u64; HALO],
 }
 
 /// The window's rows, on their way in or out.
@@ -39,7 +45,9 @@ pub fn scratch<S: Simd>(simd: S) -> Scratch<S::u32s> {
     Scratch {
         staged: Box::new(Staged([[0; 8]; WINDOW_SIDE])),
         copies: [copy(), copy()],
-        within_walls: copy(),
+        within_walls: Vec::new(),
+        counted: Vec::new(),
+        populations: [0; HALO],
     }
 }
 
@@ -48,6 +56,7 @@ pub struct Shared<'a, L> {
     pub logic: &'a L,
     pub step: Step,
     pub source: &'a [Option<Box<Tile>>],
+    pub populations: &'a [AtomicU64; HALO],
 }
 
 impl<L: Logic> Shared<'_, L> {
@@ -104,7 +113,7 @@ fn step_in_strips<S: Simd>(
     scratch: &mut Scratch<S::u32s>,
 ) {
     let (links, rows) = (task.links, task.job.window.clone());
-    let Scratch { staged, copies: [now, next], within_walls } = scratch;
+    let Scratch { staged, copies: [now, next], within_walls, counted, populations } = scratch;
     let (staged, mut now, mut next) = (&mut staged.0, &mut now[..], &mut next[..]);
 
     if links.walls != 0 {
@@ -112,12 +121,14 @@ fn step_in_strips<S: Simd>(
             if links.walls >> side & 1 == 1 { links.inside[side].into() } else { open }
         };
         let (first, last) = (-(HALO as isize), (TILE_SIDE + HALO) as isize);
-        let (columns, open_rows) =
-            (window::columns(limit(0, first)..limit(2, last)), limit(1, first)..limit(3, last));
-        for (y, row) in (rows.start..).zip(&mut *staged) {
-            *row = if open_rows.contains(&y) { columns } else { [0; 8] };
-        }
-        deal_out(S::u32s::splat(simd, 0), strip_rows, staged, within_walls);
+        let open = [limit(0, first)..limit(2, last), limit(1, first)..limit(3, last)];
+        deal_out_mask(simd, open, rows.start, strip_rows, staged, within_walls);
+    }
+    if shared.step.is_counted {
+        let [left, top, right, bottom] = links.inside.map(isize::from);
+        let [first, end] = [task.job.core.start, task.job.core.end].map(|row| row as isize);
+        let core = [left..right, first.max(top)..end.min(bottom)];
+        deal_out_mask(simd, core, rows.start, strip_rows, staged, counted);
     }
     window::gather(simd, rows.clone(), links, task.old, |slot| shared.tile(slot), staged);
     staged[rows.len()..S::u32s::LEN * strip_rows].fill([0; 8]);
@@ -133,6 +144,17 @@ fn step_in_strips<S: Simd>(
             for (cells, &mask) in next.iter_mut().zip(&*within_walls) {
                 *cells = *cells & mask | outside & !mask;
             }
+        }
+        if shared.step.is_counted {
+            let background = shared.background(simd, done + 1);
+            let mut count = S::u32s::splat(simd, 0);
+            for k in 1..9 {
+                let column = k * (strip_rows + 2) + 1..(k + 1) * (strip_rows + 2) - 1;
+                for (&cells, &mask) in next[column.clone()].iter().zip(&counted[column]) {
+                    count += ((cells ^ background) & mask).count_ones();
+                }
+            }
+            populations[done] += u64::from(count.reduce_sum());
         }
         std::mem::swap(&mut now, &mut next);
     }
@@ -168,6 +190,24 @@ fn generation<S: Simd, V: SimdInt<S>>(
             (&now[(k - 1) * height..], &now[k * height..], &now[(k + 1) * height..]);
         logic.column(left, centre, right, &mut next[k * height + 1..][..rows]);
     }
+}
+
+/// Makes `mask` like a copy that is set in these columns and rows of the tile.
+#[inline(always)]
+fn deal_out_mask<S: Simd>(
+    simd: S,
+    [columns, rows]: [Range<isize>; 2],
+    first_row: isize,
+    strip_rows: usize,
+    staged: &mut Rows,
+    mask: &mut Vec<S::u32s>,
+) {
+    let (columns, none) = (window::columns(columns), S::u32s::splat(simd, 0));
+    for (y, row) in (first_row..).zip(&mut staged[..S::u32s::LEN * strip_rows]) {
+        *row = if rows.contains(&y) { columns } else { [0; 8] };
+    }
+    mask.resize(COLUMNS * (strip_rows + 2), none);
+    deal_out(none, strip_rows, staged, mask);
 }
 
 /// Turns each row of all the strips, which is eight vectors, into a vector for each word.

@@ -6,6 +6,8 @@ mod kernel;
 mod stepping;
 mod window;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 
@@ -14,8 +16,8 @@ use super::{
     canvas::Canvas,
     simd::Program,
     tiles::{
-        BLOCKS_ACROSS, Bitmap, Interleaved, Links, Placement, Sample, Slot, Step, Store, Summary,
-        TILE_SIDE, block, deinterleave, interleave,
+        BLOCKS_ACROSS, Bitmap, HALO, Interleaved, Links, Placement, Sample, Slot, Step, Store,
+        Summary, TILE_SIDE, block, deinterleave, interleave,
     },
 };
 use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Ink};
@@ -38,7 +40,11 @@ impl Tile {
     }
 
     fn bitmap(&self) -> Bitmap {
-        self.0.each_ref().map(deinterleave)
+        let mut bitmap = [[0; _]; _];
+        for (plain, row) in bitmap.iter_mut().zip(&self.0).filter(|(_, row)| **row != [0; 8]) {
+            *plain = deinterleave(row);
+        }
+        bitmap
     }
 }
 
@@ -58,6 +64,7 @@ pub struct CpuStore {
     /// The step under way.
     progress: Option<stepping::Progress>,
     last_awake: u32,
+    populations: [AtomicU64; HALO],
     sample: Sample,
 }
 
@@ -76,6 +83,7 @@ impl CpuStore {
             changed: Vec::new(),
             progress: None,
             last_awake: 0,
+            populations: Default::default(),
             sample: Sample::default(),
         }
     }
@@ -108,6 +116,7 @@ fn map_tiles<T: Send, U: Send>(items: Vec<T>, each: impl Fn(T) -> U + Sync + Sen
 
 impl Store for CpuStore {
     const KIND: Kind = Kind::Cpu;
+    const CAN_COUNT: bool = true;
 
     fn check_room(&self, slots: u128) -> Result<(), EngineError> {
         let fits = slots <= u128::from(self.memory / BYTES_PER_SLOT as u64).min(Slot::MAX.into());
@@ -164,6 +173,10 @@ impl Store for CpuStore {
 
     fn step(&mut self, step: Step) -> Result<bool, EngineError> {
         Ok(self.continue_step(step))
+    }
+
+    fn populations(&self) -> [u64; HALO] {
+        self.populations.each_ref().map(|population| population.load(Relaxed))
     }
 
     fn finish(&mut self) -> Result<(), EngineError> {

@@ -1,12 +1,14 @@
 //! One step: finding the awake tiles, and sharing them among the cores.
 
+use std::{mem::take, sync::atomic::Ordering::Relaxed};
+
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::{
     CpuStore, EMPTY, PARALLEL_TILES,
     activity::{self, Activity, Strips},
-    kernel::{self, Shared, Task},
+    kernel::{self, Scratch, Shared, Task},
 };
 use crate::engine::{
     simd::{Logic, with_logic},
@@ -25,10 +27,10 @@ pub struct Progress {
 impl CpuStore {
     /// Runs a slice of the awake tiles, and tells whether that completed the step.
     pub(super) fn continue_step(&mut self, step: Step) -> bool {
-        let mut progress = self
-            .progress
-            .take()
-            .unwrap_or_else(|| Progress { awake: self.candidates(step.wake), done: 0 });
+        let mut progress = self.progress.take().unwrap_or_else(|| {
+            self.populations = Default::default();
+            Progress { awake: self.candidates(step.wake), done: 0 }
+        });
         let remaining = &mut progress.awake[progress.done..];
         let count = match remaining.len() {
             few @ ..SLICE_PER_CORE => few,
@@ -106,13 +108,13 @@ impl CpuStore {
                 activity,
             })
         }));
-        let source = &self.present;
-        with_logic!(self.level, &self.program, (simd, logic) => run_tasks(simd, &Shared { logic, step, source }, &mut tasks));
+        let (source, populations) = (&self.present, &self.populations);
+        with_logic!(self.level, &self.program, (simd, logic) => run_tasks(simd, &Shared { logic, step, source, populations }, &mut tasks));
     }
 }
 
 fn run_tasks<S: Simd>(simd: S, shared: &Shared<'_, impl Logic>, tasks: &mut [Task<'_>]) {
-    let run = |scratch: &mut _, mut tasks: &mut [Task<'_>]| {
+    let run = |scratch: &mut Scratch<_>, mut tasks: &mut [Task<'_>]| {
         while let Some(task) = tasks.split_off_first_mut() {
             // Tiles mostly come in reading order, so the others that it reads are in the cache.
             let upcoming = tasks.first().map_or([&EMPTY; 2], |next| {
@@ -122,6 +124,11 @@ fn run_tasks<S: Simd>(simd: S, shared: &Shared<'_, impl Logic>, tasks: &mut [Tas
                 #[inline(always)]
                 || kernel::step(simd, shared, task, upcoming, scratch),
             );
+        }
+        if shared.step.is_counted {
+            for (total, count) in shared.populations.iter().zip(take(&mut scratch.populations)) {
+                total.fetch_add(count, Relaxed);
+            }
         }
     };
     // Loading and storing a window cost as much as about six generations of it.

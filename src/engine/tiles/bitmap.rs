@@ -16,15 +16,30 @@ pub type Interleaved = [u32; 8];
 pub fn interleave(row: &[u32; BLOCKS_ACROSS]) -> Interleaved {
     let mut words = [0; 8];
     words[..BLOCKS_ACROSS].copy_from_slice(row);
-    let planes = [0, 2, 4, 6]
-        .map(|i| transpose(u64::from(words[i]) | u64::from(words[i + 1]) << 32).to_le_bytes());
-    std::array::from_fn(|k| u32::from_le_bytes(planes.map(|plane| plane[k])) << (HALO / 8))
+    let mut planes = [[0; 8]; 4];
+    for (plane, pair) in planes.iter_mut().zip(words.as_chunks().0) {
+        let [low, high] = *pair;
+        *plane = transpose(u64::from(low) | u64::from(high) << 32).to_le_bytes();
+    }
+    for (k, word) in words.iter_mut().enumerate() {
+        *word = u32::from_le_bytes([planes[0][k], planes[1][k], planes[2][k], planes[3][k]])
+            << (HALO / 8);
+    }
+    words
 }
 
 pub fn deinterleave(row: &Interleaved) -> [u32; BLOCKS_ACROSS] {
-    let bytes = row.map(|word| (word >> (HALO / 8)).to_le_bytes());
-    let wide = [0, 1, 2, 3].map(|i| transpose(u64::from_le_bytes(bytes.map(|word| word[i]))));
-    std::array::from_fn(|i| (wide[i / 2] >> (i % 2 * 32)) as u32)
+    let mut planes = [[0; 8]; 4];
+    for (k, word) in row.iter().enumerate() {
+        [planes[0][k], planes[1][k], planes[2][k], planes[3][k]] =
+            (word >> (HALO / 8)).to_le_bytes();
+    }
+    let mut words = [[0; 2]; 4];
+    for (pair, plane) in words.iter_mut().zip(planes) {
+        let cells = transpose(u64::from_le_bytes(plane));
+        *pair = [cells as u32, (cells >> 32) as u32];
+    }
+    std::array::from_fn(|i| words[i / 2][i % 2])
 }
 
 /// Swaps the rows and columns of an 8×8 matrix of bits.

@@ -148,7 +148,19 @@ impl<S: Store> TileEngine<S> {
         } else {
             Wake::Occupied
         };
-        Ok(Step { generations, backgrounds, wake })
+        Ok(Step { generations, backgrounds, wake, is_counted: false })
+    }
+
+    /// Tells whether `attend` asked to stop meanwhile.
+    fn take_step(&mut self, step: Step, attend: &mut Attendant<'_>) -> Result<bool, EngineError> {
+        let mut stop = false;
+        while !self.store.step(step)? {
+            stop |= attend(self).is_break();
+        }
+        self.generation += step.generations;
+        self.sample_age += step.generations;
+        self.last_step = Some(step);
+        Ok(stop)
     }
 }
 
@@ -187,15 +199,24 @@ impl<S: Store> Engine for TileEngine<S> {
             }
             let step =
                 self.prepare_step((target - &self.generation).to_u32().unwrap_or(u32::MAX))?;
-            while !self.store.step(step)? {
-                stop |= attend(self).is_break();
-            }
-            self.generation += step.generations;
-            self.sample_age += step.generations;
-            self.last_step = Some(step);
+            stop = self.take_step(step, attend)?;
             stop |= started.elapsed() >= budget || attend(self).is_break();
         }
         self.store.finish()
+    }
+
+    fn advance_counting(
+        &mut self,
+        most: u32,
+        attend: &mut Attendant<'_>,
+    ) -> Result<Vec<BigUint>, EngineError> {
+        if !S::CAN_COUNT {
+            return super::count_at(&self.generation + 1_u32, self, attend);
+        }
+        let step = Step { wake: Wake::Occupied, is_counted: true, ..self.prepare_step(most)? };
+        self.take_step(step, attend)?;
+        let populations = self.store.populations().into_iter().take(step.generations as usize);
+        Ok(populations.map(BigUint::from).collect())
     }
 
     fn paint(&mut self, brush: &Pattern, ink: Ink) -> Result<(), EngineError> {

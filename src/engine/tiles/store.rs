@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Bitmap, TILE_SIDE};
+use super::{Bitmap, HALO, TILE_SIDE};
 use crate::{
     engine::{Counts, EngineError, Kind},
     pattern::Ink,
@@ -68,6 +68,8 @@ pub struct Step {
     /// From `Rule::backgrounds`.
     pub backgrounds: u32,
     pub wake: Wake,
+    /// Whether to find [`Store::populations`]. No tile with cells may then sleep.
+    pub is_counted: bool,
 }
 
 /// Which tiles a step runs, besides those that changed in the last.
@@ -109,6 +111,8 @@ pub struct Placement {
 /// Two copies of each tile: a step reads one and writes the other.
 pub trait Store: Send {
     const KIND: Kind;
+    /// Whether a step can count each of its generations.
+    const CAN_COUNT: bool = false;
 
     /// Fails if so many slots can never be had.
     fn check_room(&self, slots: u128) -> Result<(), EngineError>;
@@ -130,6 +134,11 @@ pub trait Store: Send {
     /// Does a few milliseconds of a step, and tells whether it is now complete. Until it is, only
     /// `draw` and this may be called.
     fn step(&mut self, step: Step) -> Result<bool, EngineError>;
+
+    /// After each generation of the last step, if it was counted.
+    fn populations(&self) -> [u64; HALO] {
+        [0; HALO]
+    }
 
     /// Waits for all work so far.
     fn finish(&mut self) -> Result<(), EngineError>;
