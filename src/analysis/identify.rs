@@ -156,7 +156,7 @@ fn periodic(lab: &Lab, cells: &Pattern, motion: Motion, question: Question) -> I
     }
     if question == Question::HowDoesItEnd
         && let Ok(Outlook::Settled(settlement)) =
-            Settlement::find(lab, cells, Landmark::new(cells.clone(), 0), motion.period)
+            Settlement::find(lab, &[], Landmark::new(cells.clone(), 0), motion.period)
     {
         identity.settlement = Some(settlement);
     }

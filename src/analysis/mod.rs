@@ -8,6 +8,7 @@ pub mod explain;
 mod growth;
 mod identify;
 mod lab;
+mod meetings;
 mod motion;
 mod naming;
 mod objects;

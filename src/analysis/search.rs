@@ -19,6 +19,7 @@ use crate::pattern::{Pattern, Point};
 const FIRST_ROUND: u64 = 64;
 /// For each so many cells, a leap is one more round long: large soups take long to settle.
 const CELLS_PER_LEAP: i64 = 2000;
+const MANY_CELLS: u32 = 20_000;
 
 pub enum Finding {
     Periodic(Motion),
@@ -59,8 +60,9 @@ pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
                 if let Some(growth) = grows(lab, cells, &now, trend)? {
                     return Ok(Finding::Growing(growth));
                 }
-            } else if trend.gain == 0 {
-                match Settlement::find(lab, cells, now, 4 * trend.stride + round)? {
+            } else if trend.gain == 0 && stays_level(lab, &now, trend)? {
+                let earlier = [(cells.clone(), 0), follower.from.clone()];
+                match Settlement::find(lab, &earlier, now, 4 * trend.stride + round)? {
                     Outlook::Settled(settlement) => return Ok(Finding::Settled(settlement)),
                     Outlook::QuietFor(age) => {
                         leap = age;
@@ -121,6 +123,17 @@ pub fn confirm(lab: &Lab, cells: &Pattern, period: u64) -> Result<Finding, Halt>
         }
     }
     Err(Halt::WrongPeriod(period))
+}
+
+/// Dividing many cells into objects takes longer than running them on as far again, and a glider
+/// that is still on its way would make it futile.
+fn stays_level(lab: &Lab, now: &Landmark, trend: Trend) -> Result<bool, Halt> {
+    if now.extent.population < MANY_CELLS.into() {
+        return Ok(true);
+    }
+    let later = now.time + now.time.next_multiple_of(trend.stride);
+    Ok(lab.probe(&now.cells, now.time)?.run_to(later)?.extent()?.population
+        == now.extent.population)
 }
 
 fn grows(lab: &Lab, cells: &Pattern, now: &Landmark, trend: Trend) -> Result<Option<Growth>, Halt> {

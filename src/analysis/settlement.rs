@@ -69,10 +69,11 @@ pub enum Outlook {
 }
 
 impl Settlement {
-    /// Whether `start` has settled by `now`, into objects with periods up to `limit`.
+    /// Whether a pattern has settled by `now`, into objects with periods up to `limit`. `earlier` are
+    /// some of its generations with their times, from the first.
     pub(super) fn find(
         lab: &Lab,
-        start: &Pattern,
+        earlier: &[(Pattern, u64)],
         now: Landmark,
         limit: u64,
     ) -> Result<Outlook, Halt> {
@@ -85,12 +86,18 @@ impl Settlement {
                 Division::Active => return Ok(Outlook::Active),
             };
             let is_just_objects = |cells: &Pattern, then: u64| {
-                let phases = objects.iter().map(|object| object.cells(then as i64 - time as i64));
-                let expected: Shape =
-                    phases.flat_map(|phase| phase.iter().collect::<Vec<_>>()).collect();
-                Ok(Shape::of(cells) == Some(expected))
+                let phases =
+                    || objects.iter().map(|object| object.phase(then as i64 - time as i64));
+                let expected = || {
+                    phases().flat_map(|(phase, [x, y])| {
+                        phase.iter().map(move |cell| cell + Cell { x: x as i32, y: y as i32 })
+                    })
+                };
+                let population: usize = phases().map(|(phase, _)| phase.len()).sum();
+                Ok(cells.population() == population.into()
+                    && Shape::of(cells) == Some(expected().collect()))
             };
-            let first = first_time(lab, start, &now, is_just_objects)?;
+            let first = first_time(lab, earlier, &now, is_just_objects)?;
             let motion = common_motion(&objects);
             (objects, motion, first)
         } else {
@@ -107,7 +114,7 @@ impl Settlement {
             (
                 objects_on_grid(lab, &mut isolator, &cells)?,
                 Some(motion),
-                first_time(lab, start, &now, recurs)?,
+                first_time(lab, earlier, &now, recurs)?,
             )
         };
         Ok(Outlook::Settled(Self {
@@ -158,13 +165,18 @@ fn common_motion(objects: &[Object]) -> Option<Motion> {
 /// The first generation that `holds`, by bisection, and its cells. It holds `now`.
 fn first_time(
     lab: &Lab,
-    start: &Pattern,
+    earlier: &[(Pattern, u64)],
     now: &Landmark,
     holds: impl Fn(&Pattern, u64) -> Result<bool, Halt>,
 ) -> Result<(u64, Pattern), Halt> {
-    let (mut before, mut after) = ((0, start.clone()), (now.time, now.cells.clone()));
-    if holds(start, 0)? {
-        return Ok(before);
+    let mut after = (now.time, now.cells.clone());
+    let mut before = after.clone();
+    for (cells, time) in earlier.iter().rev() {
+        before = (*time, cells.clone());
+        if !holds(cells, *time)? {
+            break;
+        }
+        after = before.clone();
     }
     while after.0 - before.0 > 1 {
         let middle = before.0.midpoint(after.0);

@@ -134,7 +134,8 @@ fn step_in_strips<S: Simd>(
     staged[rows.len()..S::u32s::LEN * strip_rows].fill([0; 8]);
     deal_out(shared.background(simd, 0), strip_rows, staged, now);
 
-    for done in 0..shared.step.generations as usize {
+    for (done, population) in populations[..shared.step.generations as usize].iter_mut().enumerate()
+    {
         for tile in upcoming {
             prefetch(tile.0.as_chunks::<{ TILE_SIDE / HALO }>().0, done);
         }
@@ -154,7 +155,7 @@ fn step_in_strips<S: Simd>(
                     count += ((cells ^ background) & mask).count_ones();
                 }
             }
-            populations[done] += u64::from(count.reduce_sum());
+            *population += u64::from(count.reduce_sum());
         }
         std::mem::swap(&mut now, &mut next);
     }

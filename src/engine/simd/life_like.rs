@@ -51,8 +51,8 @@ impl Logic for LifeLike {
             |centre, pair, beyond| {
                 let ([ones, twos], [r, carry]) = total_of(pair, beyond);
                 let mut lives = [centre; 10];
-                for total in 1..9 {
-                    lives[total] =
+                for (total, lives) in lives.iter_mut().enumerate() {
+                    *lives =
                         select(centre, self.mask(simd, total, false), self.mask(simd, total, true));
                 }
                 (lives[0], lives[9]) = (self.mask(simd, 0, false), self.mask(simd, 9, true));
