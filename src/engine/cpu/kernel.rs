@@ -3,7 +3,7 @@
 //! The window's rows are dealt out to the lanes in equal strips. A vector holds the same word of
 //! the same row of every strip, so a generation moves nothing between lanes but each strip's ends.
 
-use std::{ops::Range, sync::atomic::AtomicU64};
+use std::{any::Any, cell::Cell, ops::Range, sync::atomic::AtomicU64};
 
 use fearless_simd::{prelude::*, u32x8, u32x16};
 
@@ -40,7 +40,16 @@ struct Staged(Rows);
 
 type Rows = [Interleaved; WINDOW_SIDE];
 
-pub fn scratch<S: Simd>(simd: S) -> Scratch<S::u32s> {
+/// Lends this thread's. Making one takes a quarter as long as a glider's step.
+pub fn with_scratch<S: Simd>(simd: S, work: impl FnOnce(&mut Scratch<S::u32s>)) {
+    thread_local!(static SPARE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) });
+    let spare = SPARE.take().and_then(|spare| spare.downcast().ok());
+    let mut scratch = spare.unwrap_or_else(|| Box::new(new_scratch(simd)));
+    work(&mut scratch);
+    SPARE.set(Some(scratch));
+}
+
+fn new_scratch<S: Simd>(simd: S) -> Scratch<S::u32s> {
     let copy = || vec![S::u32s::splat(simd, 0); COLUMNS * (WINDOW_SIDE / S::u32s::LEN + 2)];
     Scratch {
         staged: Box::new(Staged([[0; 8]; WINDOW_SIDE])),

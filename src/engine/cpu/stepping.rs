@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{
     CpuStore, EMPTY, PARALLEL_TILES,
     activity::{self, Activity, Strips},
-    kernel::{self, Scratch, Shared, Task},
+    kernel::{self, Shared, Task},
 };
 use crate::engine::{
     simd::{Logic, with_logic},
@@ -114,29 +114,32 @@ impl CpuStore {
 }
 
 fn run_tasks<S: Simd>(simd: S, shared: &Shared<'_, impl Logic>, tasks: &mut [Task<'_>]) {
-    let run = |scratch: &mut Scratch<_>, mut tasks: &mut [Task<'_>]| {
-        while let Some(task) = tasks.split_off_first_mut() {
-            // Tiles mostly come in reading order, so the others that it reads are in the cache.
-            let upcoming = tasks.first().map_or([&EMPTY; 2], |next| {
-                [shared.tile(next.links.neighbours[4]), next.new.as_deref().unwrap_or(&EMPTY)]
-            });
-            simd.vectorize(
-                #[inline(always)]
-                || kernel::step(simd, shared, task, upcoming, scratch),
-            );
-        }
-        if shared.step.is_counted {
-            for (total, count) in shared.populations.iter().zip(take(&mut scratch.populations)) {
-                total.fetch_add(count, Relaxed);
+    let run = |mut tasks: &mut [Task<'_>]| {
+        kernel::with_scratch(simd, |scratch| {
+            while let Some(task) = tasks.split_off_first_mut() {
+                // Tiles mostly come in reading order, so the others that it reads are in the cache.
+                let upcoming = tasks.first().map_or([&EMPTY; 2], |next| {
+                    [shared.tile(next.links.neighbours[4]), next.new.as_deref().unwrap_or(&EMPTY)]
+                });
+                simd.vectorize(
+                    #[inline(always)]
+                    || kernel::step(simd, shared, task, upcoming, scratch),
+                );
             }
-        }
+            if shared.step.is_counted {
+                for (total, count) in shared.populations.iter().zip(take(&mut scratch.populations))
+                {
+                    total.fetch_add(count, Relaxed);
+                }
+            }
+        })
     };
     // Loading and storing a window cost as much as about six generations of it.
     let rows: usize = tasks.iter().map(|task| task.job.window.len()).sum();
     let work = rows * (shared.step.generations as usize + 6) / (TILE_SIDE * (HALO + 6));
     if work < PARALLEL_TILES / 2 || rayon::current_num_threads() == 1 {
-        run(&mut kernel::scratch(simd), tasks);
+        run(tasks);
     } else {
-        tasks.par_chunks_mut(PARALLEL_TILES / 4).for_each_init(|| kernel::scratch(simd), run);
+        tasks.par_chunks_mut(PARALLEL_TILES / 4).for_each(run);
     }
 }
