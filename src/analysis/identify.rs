@@ -71,6 +71,8 @@ pub enum Question {
     HowDoesItEnd,
     /// Is this its period, or a multiple of it?
     Period(u64),
+    /// Only whether it recurs or grows, with a period of up to about this.
+    HasPeriodWithin(u64),
 }
 
 /// Each field is there if it applies, and the pattern is not too large to find it.
@@ -112,7 +114,8 @@ pub fn identify(
 fn answer(lab: &Lab, cells: &Pattern, question: Question) -> Result<Identity, Halt> {
     let finding = match question {
         Question::Period(period) => confirm(lab, cells, period)?,
-        _ => search(lab, cells)?,
+        Question::HasPeriodWithin(longest) => search(lab, cells, Some(longest))?,
+        _ => search(lab, cells, None)?,
     };
     let mut identity = match finding {
         Finding::Periodic(motion) => return Ok(periodic(lab, cells, motion, question)),

@@ -27,7 +27,8 @@ pub enum Finding {
     Settled(Settlement),
 }
 
-pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
+/// Given the `longest` period of interest, it neither leaps nor looks for an end, and soon gives up.
+pub fn search(lab: &Lab, cells: &Pattern, longest: Option<u64>) -> Result<Finding, Halt> {
     let start = Landmark::new(cells.clone(), 0);
     let mut probe = lab.probe(cells, 0)?;
     let first_population = probe.population()?;
@@ -60,7 +61,7 @@ pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
                 if let Some(growth) = grows(lab, cells, &now, trend)? {
                     return Ok(Finding::Growing(growth));
                 }
-            } else if trend.gain == 0 && stays_level(lab, &now, trend)? {
+            } else if trend.gain == 0 && longest.is_none() && stays_level(lab, &now, trend)? {
                 let earlier = [(cells.clone(), 0), follower.from.clone()];
                 match Settlement::find(lab, &earlier, now, 4 * trend.stride + round)? {
                     Outlook::Settled(settlement) => return Ok(Finding::Settled(settlement)),
@@ -72,7 +73,13 @@ pub fn search(lab: &Lab, cells: &Pattern) -> Result<Finding, Halt> {
                 }
             }
         }
-        if populations.iter().all(|cells| (cells - first_population).abs() > first_population / 8) {
+        if longest.is_some_and(|longest| round / 2 > longest) {
+            return Err(Halt::OutOfTime);
+        } else if longest.is_none()
+            && populations
+                .iter()
+                .all(|cells| (cells - first_population).abs() > first_population / 8)
+        {
             leap = leap.max(round * (first_population / CELLS_PER_LEAP).clamp(1, 16) as u64);
         }
         if leap > 0 {

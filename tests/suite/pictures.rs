@@ -79,6 +79,25 @@ fn an_animation_of_what_recurs_loops_exactly() {
 }
 
 #[test]
+fn a_distant_animation_leaves_out_no_cell() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("film.gif");
+    let first = cells_of(built_in::find("r-pentomino").unwrap().cells());
+    for start in 100..108 {
+        let report = render(&format!("r-pentomino --start {start} -g 2 -z 1:8"), &path);
+        let width: i64 = report.split(' ').next().unwrap().parse().unwrap();
+        let lit = (0..).zip(frames(&path).remove(0)).filter(|(_, colour)| *colour != 0);
+        let lit = at_origin(&lit.map(|(index, _)| (index % width, index / width)).collect());
+        let cells = naive::run(&first, Default::default(), start);
+        let pixels = |slip: i64| {
+            let pixel = |(x, y): &(i64, i64)| ((x + slip % 8) >> 3, (y + slip / 8) >> 3);
+            at_origin(&cells.iter().map(pixel).collect())
+        };
+        assert!((0..64).any(|slip| pixels(slip) == lit), "{start}");
+    }
+}
+
+#[test]
 fn what_cannot_be_drawn_is_refused_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, name, cause) in [

@@ -22,6 +22,9 @@ use crate::{
 };
 use raster::Raster;
 
+/// How much of an animation is held, twice over, before it is compressed.
+const BATCH_BYTES: u64 = 32 << 20;
+
 /// What is not given is chosen to suit the pattern.
 #[derive(Clone)]
 pub struct Picture {
@@ -77,61 +80,83 @@ pub fn export(
     let plan = Plan::new(&machine, document, picture, watch)?;
     let raster = Raster::new(picture.look, plan.size, plan.zoom);
     let ([width, height], palette) = (plan.size, raster.palette());
-    let frames = Frames { machine: &machine, document, plan: &plan, raster, watch };
+    let mut frames = Frames::new(Run::new(&machine, document, watch)?, &plan, raster)?;
     if let Some(film) = picture.film {
-        let mut gif = gif::Encoder::new(&mut file, width as u16, height as u16, &palette)?;
-        gif.set_repeat(gif::Repeat::Infinite)?;
-        // Browsers slow anything quicker than two hundredths of a second right down.
-        let delay = (100.0 / f64::from(film.frames_per_second)).round().max(2.0) as u16;
-        frames.for_each(|pixels| {
-            let frame = gif::Frame {
-                width: width as u16,
-                height: height as u16,
-                delay,
-                buffer: pixels.into(),
-                ..Default::default()
-            };
-            Ok(gif.write_frame(&frame)?)
-        })?;
-        gif.into_inner()?;
+        write_gif(&mut file, frames, &palette, film)?;
     } else {
         let mut png = png::Encoder::new(&mut file, width, height);
         png.set_color(png::ColorType::Indexed);
         png.set_palette(palette);
         let mut png = png.write_header()?;
-        frames.for_each(|pixels| Ok(png.write_image_data(pixels)?))?;
+        png.write_image_data(&frames.next_pixels()?)?;
         png.finish()?;
     }
     file.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?;
     Ok(plan)
 }
 
-struct Frames<'a> {
-    machine: &'a Machine,
-    document: &'a Document,
-    plan: &'a Plan,
-    raster: Raster,
-    watch: &'a Watcher<'a>,
+/// Compressing takes longer than drawing, so the cores share one batch while the next is drawn.
+fn write_gif(
+    file: impl io::Write,
+    mut frames: Frames,
+    palette: &[u8],
+    film: Film,
+) -> Result<(), ExportError> {
+    let [width, height] = frames.plan.size.map(|side| side as u16);
+    let mut gif = gif::Encoder::new(file, width, height, palette)?;
+    gif.set_repeat(gif::Repeat::Infinite)?;
+    // Browsers slow anything quicker than two hundredths of a second right down.
+    let delay = (100.0 / f64::from(film.frames_per_second)).round().max(2.0) as u16;
+    let most = (BATCH_BYTES / (u64::from(width) * u64::from(height))).clamp(1, 64);
+    let (mut left, mut batch) = (frames.plan.count, Vec::<gif::Frame>::new());
+    while left > 0 || !batch.is_empty() {
+        let count = left.min(most);
+        let drawn = rayon::in_place_scope(|scope| {
+            batch.iter_mut().for_each(|frame| scope.spawn(|_| frame.make_lzw_pre_encoded()));
+            (0..count).map(|_| frames.next_pixels()).collect::<Result<Vec<_>, _>>()
+        })?;
+        batch.iter().try_for_each(|frame| gif.write_lzw_pre_encoded_frame(frame))?;
+        let frame = |pixels: Vec<u8>| gif::Frame {
+            width,
+            height,
+            delay,
+            buffer: pixels.into(),
+            ..Default::default()
+        };
+        (left, batch) = (left - count, drawn.into_iter().map(frame).collect());
+    }
+    gif.into_inner()?;
+    Ok(())
 }
 
-impl Frames<'_> {
-    fn for_each(
-        mut self,
-        mut write: impl FnMut(&[u8]) -> Result<(), ExportError>,
-    ) -> Result<(), ExportError> {
-        let Plan { start, step, count, area, motion, .. } = self.plan;
-        // Frames that are not written come first, to lay down the trails.
-        let unwritten = u64::try_from(start / step).unwrap_or(u64::MAX).min(self.raster.memory());
-        let mut run = Run::new(self.machine, self.document, self.watch)?;
-        for index in 0..unwritten + count {
-            let time = start + index * step - unwritten * step;
-            run.go_to(&time, index as f64 / (unwritten + count) as f64)?;
-            self.raster.take(&mut *run.engine, area, *motion, &time)?;
-            if index >= unwritten {
-                write(self.raster.pixels())?;
-            }
-        }
-        Ok(())
+struct Frames<'a> {
+    run: Run<'a>,
+    plan: &'a Plan,
+    raster: Raster,
+    /// Frames that are not written come first, to lay down the trails.
+    unwritten: u64,
+    taken: u64,
+}
+
+impl<'a> Frames<'a> {
+    fn new(run: Run<'a>, plan: &'a Plan, raster: Raster) -> Result<Self, ExportError> {
+        let unwritten =
+            u64::try_from(&plan.start / plan.step).unwrap_or(u64::MAX).min(raster.memory());
+        let mut frames = Self { run, plan, raster, unwritten, taken: 0 };
+        (0..unwritten).try_for_each(|_| frames.take())?;
+        Ok(frames)
+    }
+
+    fn take(&mut self) -> Result<(), ExportError> {
+        let Plan { start, step, count, .. } = self.plan;
+        let time = start + BigUint::from(self.taken) * step - BigUint::from(self.unwritten) * step;
+        self.run.go_to(&time, self.taken as f64 / (self.unwritten + count) as f64)?;
+        self.taken += 1;
+        Ok(self.raster.take(&mut *self.run.engine, self.plan, &time)?)
+    }
+
+    fn next_pixels(&mut self) -> Result<Vec<u8>, ExportError> {
+        self.take().map(|()| self.raster.pixels())
     }
 }
 

@@ -24,7 +24,7 @@ const USUAL_SIDES: [u32; 2] = [1600, 720];
 /// Of an animation that does not loop, and the most of one that does, if its length is not given.
 const USUAL_FRAMES: u64 = 200;
 const LONGEST_LOOP: u64 = 1500;
-const IDENTIFYING_TIME: Duration = Duration::from_secs(10);
+const IDENTIFYING_TIME: Duration = Duration::from_secs(4);
 /// In cells: round any pattern, and round a gun, to show what it fires.
 const MARGIN: u32 = 2;
 const GUN_MARGIN: u32 = 12;
@@ -75,14 +75,20 @@ impl Plan {
         let room = picture.size.unwrap_or([USUAL_SIDES[usize::from(picture.film.is_some())]; 2]);
         plan.zoom =
             picture.zoom.unwrap_or_else(|| Zoom::fitting(&plan.area, room, picture.size.is_some()));
+        let slack = u32::from(plan.may_slip());
         let needed = [&plan.area.width, &plan.area.height]
-            .map(|cells| plan.zoom.pixels_for(cells).to_u32().unwrap_or(u32::MAX));
+            .map(|cells| (plan.zoom.pixels_for(cells) + slack).to_u32().unwrap_or(u32::MAX));
         plan.size = picture.size.unwrap_or(needed);
         let [width, height] = plan.size;
         if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(ExportError::TooLarge);
         }
         Ok(plan)
+    }
+
+    /// Whether the pixels may lie where the engine's do, up to one off, which is far quicker.
+    pub(super) fn may_slip(&self) -> bool {
+        self.zoom.is_out() && self.count > 1 && !self.loops && self.motion.is_none()
     }
 
     /// Also tells whether it is of a gun.
@@ -99,11 +105,9 @@ impl Plan {
         }
         // A period that is longer than this could not be shown whole.
         let (longest, started) = (LONGEST_LOOP.saturating_mul(film.step), Instant::now());
-        let patience = |seen: u64| {
-            seen < longest.saturating_mul(32) && started.elapsed() < IDENTIFYING_TIME && watch(0.0)
-        };
-        let identity =
-            identify(machine, document, Question::WhatIsIt, &patience).unwrap_or_default();
+        let patience = |_| started.elapsed() < IDENTIFYING_TIME && watch(0.0);
+        let identity = identify(machine, document, Question::HasPeriodWithin(longest), &patience)
+            .unwrap_or_default();
         let recurs = matches!(
             identity.kind,
             Kind::StillLife | Kind::Oscillator | Kind::Spaceship | Kind::Gun

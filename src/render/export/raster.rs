@@ -6,9 +6,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::Plan;
 use crate::{
-    analysis::Motion,
-    engine::{Counts, Engine, EngineError, Viewport, draw_pattern},
+    engine::{Counts, Engine, EngineError, Image, Viewport, draw_pattern},
     pattern::{BLOCK_LEVEL, Pattern, Point, Rect},
     render::{Colour, Look, field::TRAIL_FADE},
 };
@@ -25,6 +25,7 @@ const GRID: u8 = 1;
 const LIVE: u8 = 2;
 const NEWBORN: u8 = 3;
 const TRAIL: u8 = 4;
+const LAST_TRAIL: u8 = DENSITY - 1;
 const DENSITY: u8 = TRAIL + TRAIL_FRAMES;
 const DENSITIES: u8 = 44;
 
@@ -59,6 +60,11 @@ impl Zoom {
             .fold(most, u32::min);
         let shifts = sides.map(|(cells, pixels)| ((cells - 1_u32) / pixels).bits() as u32);
         Self { pixels: pixels.max(1), shift: shifts[0].max(shifts[1]) }
+    }
+
+    /// Whether a pixel is more than one cell.
+    pub(super) fn is_out(self) -> bool {
+        self.shift > 0
     }
 
     pub(super) fn pixels_for(self, cells: &BigInt) -> BigInt {
@@ -98,18 +104,27 @@ pub struct Raster {
     viewport: Option<Viewport>,
     units: Vec<u8>,
     hidden: [usize; 2],
-    pixels: Vec<u8>,
+    /// The colours of the smaller counts.
+    densities: Vec<u8>,
 }
 
 impl Raster {
     pub fn new(look: Look, size: [u32; 2], zoom: Zoom) -> Self {
-        let (viewport, units, hidden, pixels) = Default::default();
-        Self { look, size: size.map(|side| side as usize), zoom, viewport, units, hidden, pixels }
+        let (viewport, units, hidden, densities) = Default::default();
+        Self {
+            look,
+            size: size.map(|side| side as usize),
+            zoom,
+            viewport,
+            units,
+            hidden,
+            densities,
+        }
     }
 
     /// How many earlier frames show in each.
     pub fn memory(&self) -> u64 {
-        if self.look.trails && self.zoom.shift == 0 { TRAIL_FRAMES.into() } else { 0 }
+        if self.look.trails && !self.zoom.is_out() { TRAIL_FRAMES.into() } else { 0 }
     }
 
     /// As red, green and blue.
@@ -129,14 +144,14 @@ impl Raster {
         plain.into_iter().chain(trail).chain(density).flatten().collect()
     }
 
-    /// Takes the next frame: `area` in the middle, after `time` generations of `motion`.
+    /// Takes the next frame: the plan's area in the middle, after `time` generations of its motion.
     pub fn take(
         &mut self,
         engine: &mut dyn Engine,
-        area: &Rect,
-        motion: Option<Motion>,
+        plan: &Plan,
         time: &BigUint,
     ) -> Result<(), EngineError> {
+        let Plan { area, motion, .. } = plan;
         let Zoom { pixels, shift } = self.zoom;
         // In cells, times `pixels`: a ship is followed to the pixel.
         let flown =
@@ -151,57 +166,88 @@ impl Raster {
         let viewport =
             Viewport { corner: corner.map(|n| n.div_floor(&pixels.into())), shift, width, height };
 
-        let counts = counts(engine, &viewport)?;
-        let earlier = self
-            .viewport
-            .as_ref()
-            .filter(|_| self.memory() > 0)
-            .map(|old| &viewport.corner - &old.corner);
-        let offset = earlier.and_then(|by| by.x.to_isize().zip(by.y.to_isize()));
+        let image = match self.zoom.is_out() && !plan.may_slip() {
+            true => draw_exactly(engine, &viewport)?,
+            false => engine.draw(&viewport)?,
+        };
+        let Counts::Host(counts) = &image.counts else { return Ok(()) };
         let (width, height) = (width as usize, height as usize);
-        let before = |index: usize| {
-            let (dx, dy) = offset?;
-            let (x, y) =
-                ((index % width).checked_add_signed(dx)?, (index / width).checked_add_signed(dy)?);
-            (x < width && y < height).then(|| self.units[y * width + x])
-        };
-        let colour = |(index, &share): (usize, &f32)| match (share > 0.0, before(index)) {
-            (true, _) if shift > 0 => density_colour(share, shift),
-            (true, None | Some(LIVE | NEWBORN)) => LIVE,
-            (true, _) => NEWBORN,
-            (false, Some(LIVE | NEWBORN)) => TRAIL,
-            (false, Some(trail @ TRAIL..)) if trail + 1 < DENSITY => trail + 1,
-            _ => BACKGROUND,
-        };
-        (self.units, self.viewport) =
-            (counts.iter().enumerate().map(colour).collect(), Some(viewport));
+        let rows = counts.chunks(image.viewport.width as usize).take(height);
+        let mut units = vec![BACKGROUND; width * height];
+        for (y, (units, counts)) in units.chunks_mut(width).zip(rows).enumerate() {
+            if self.zoom.is_out() {
+                self.colour_densities(units, counts, image.full);
+            } else {
+                self.colour_cells(units, counts, &viewport, y);
+            }
+        }
+        (self.units, self.viewport) = (units, Some(viewport));
         Ok(())
     }
 
+    fn colour_densities(&mut self, units: &mut [u8], counts: &[u32], full: f32) {
+        let colour = |count: u32| density_colour(count as f32 / full, self.zoom.shift);
+        if self.densities.is_empty() {
+            self.densities = [BACKGROUND].into_iter().chain((1..=1024).map(colour)).collect();
+        }
+        for (unit, &count) in units.iter_mut().zip(counts) {
+            *unit = self.densities.get(count as usize).copied().unwrap_or_else(|| colour(count));
+        }
+    }
+
+    /// Row `y` of a new `viewport`.
+    fn colour_cells(&self, units: &mut [u8], counts: &[u32], viewport: &Viewport, y: usize) {
+        for (unit, &count) in units.iter_mut().zip(counts) {
+            *unit = if count > 0 { LIVE } else { BACKGROUND };
+        }
+        let Some((first, before)) = self.row_before(viewport, y) else { return };
+        for (unit, &before) in units.iter_mut().skip(first).zip(before) {
+            *unit = match (*unit, before) {
+                (LIVE, LIVE | NEWBORN) => LIVE,
+                (LIVE, _) => NEWBORN,
+                (_, LIVE | NEWBORN) => TRAIL,
+                (_, TRAIL..LAST_TRAIL) => before + 1,
+                _ => BACKGROUND,
+            };
+        }
+    }
+
+    /// The last frame's units along row `y` of a new `viewport`, and the column where they start.
+    fn row_before(&self, viewport: &Viewport, y: usize) -> Option<(usize, &[u8])> {
+        let old = self.viewport.as_ref().filter(|_| self.memory() > 0)?;
+        let moved = &viewport.corner - &old.corner;
+        let (dx, y) = (moved.x.to_isize()?, y.checked_add_signed(moved.y.to_isize()?)?);
+        let row = self.units.chunks(old.width as usize).nth(y)?;
+        Some((dx.min(0).unsigned_abs(), row.get(dx.max(0) as usize..)?))
+    }
+
     /// Of the last frame, by row.
-    pub fn pixels(&mut self) -> &[u8] {
+    pub fn pixels(&self) -> Vec<u8> {
         let (each, [width, height]) = (self.zoom.pixels as usize, self.size);
         let has_grid = self.look.grid_lines && self.zoom.pixels >= LEAST_PIXELS_FOR_GRID;
-        let is_line = |pixel: usize| has_grid && pixel % each == each - 1;
-        self.pixels.clear();
+        let (mut pixels, mut widened) = (Vec::with_capacity(width * height), Vec::new());
         for y in self.hidden[1]..self.hidden[1] + height {
-            let units = &self.units[y / each * (width.div_ceil(each) + 1)..];
-            if y % each > 0 && y > self.hidden[1] && !is_line(y) {
-                self.pixels.extend_from_within(self.pixels.len() - width..);
+            let across = width.div_ceil(each) + 1;
+            let units = &self.units[y / each * across..][..across];
+            if each > 1 && (y % each == 0 || y == self.hidden[1]) {
+                widened.resize(across * each, GRID);
+                for (pixels, &unit) in widened.chunks_mut(each).zip(units) {
+                    pixels[..each - usize::from(has_grid)].fill(unit);
+                }
+            }
+            if has_grid && y % each == each - 1 {
+                pixels.resize(pixels.len() + width, GRID);
             } else {
-                let row = self.hidden[0]..self.hidden[0] + width;
-                self.pixels.extend(
-                    row.map(|x| if is_line(x) || is_line(y) { GRID } else { units[x / each] }),
-                );
+                let row = if each > 1 { &widened } else { units };
+                pixels.extend_from_slice(&row[self.hidden[0]..][..width]);
             }
         }
-        &self.pixels
+        pixels
     }
 }
 
-/// The share of each unit that is alive. An engine's own image would be aligned to its blocks, and
-/// so would not repeat exactly when the cells do.
-fn counts(engine: &mut dyn Engine, viewport: &Viewport) -> Result<Vec<f32>, EngineError> {
+/// An engine's own image is aligned to its blocks, and so does not repeat exactly when the cells do.
+fn draw_exactly(engine: &mut dyn Engine, viewport: &Viewport) -> Result<Image, EngineError> {
     let Viewport { corner, shift, width, height } = viewport;
     let cells = engine.pattern_in(&Rect::new(
         corner.clone(),
@@ -209,20 +255,12 @@ fn counts(engine: &mut dyn Engine, viewport: &Viewport) -> Result<Vec<f32>, Engi
         BigInt::from(*height) << shift,
     ))?;
     let level = (width.max(height).ilog2() + 1 + shift).max(BLOCK_LEVEL);
-    let cells = if *shift == 0 || cells.is_empty() {
+    let cells = if cells.is_empty() {
         cells
     } else {
         Pattern::new(cells.tree_at(corner, level), level, corner.clone())
     };
-    let image = draw_pattern(&cells, viewport);
-    let Counts::Host(counts) = &image.counts else {
-        return Ok(vec![0.0; (width * height) as usize]);
-    };
-    let rows = counts.chunks(image.viewport.width as usize).take(*height as usize);
-    Ok(rows
-        .flat_map(|row| &row[..*width as usize])
-        .map(|&count| count as f32 / image.full)
-        .collect())
+    Ok(draw_pattern(&cells, viewport))
 }
 
 /// Half linear, which gives a soup its texture, and half logarithmic, which does so for machinery.
