@@ -3,7 +3,8 @@
 //! Equal squares of cells are one node, and a node 2^k cells wide remembers its *result*: its
 //! centre after up to 2^(k-2) generations, which nothing outside it can affect. A result is made
 //! from thirteen results of the level below, so whatever recurs in space or time is computed once.
-//! A distant generation is reached by its binary digits, from the lowest up.
+//! A distant generation is reached by its binary digits, from the lowest up. The base case does
+//! the lowest four at once.
 
 mod base;
 mod collector;
@@ -37,7 +38,7 @@ use root::Root;
 pub(super) use sharing::most_threads;
 use solver::Solver;
 use store::{Interruption, Overseer, Span, Store};
-use stride::Stride;
+use stride::{BASE_EXPONENT, Stride};
 
 /// Collecting a store of this size is over before anybody could miss a frame.
 const BRIEF_COLLECTION_BYTES: u64 = 128 << 20;
@@ -167,17 +168,22 @@ impl HashLife {
         Ok(root)
     }
 
+    /// By the `odd` generations, which are under 16, or if there are none, by 2^`exponent`.
     fn step(
         &mut self,
         root: Root,
-        exponent: u32,
+        (odd, exponent): (u32, u32),
         started: Instant,
         attend: &mut Attendant<'_>,
     ) -> Result<(), Interruption> {
         let (most_bytes, deadline) =
             (self.working_memory(), started.checked_add(self.stride.time_limit(exponent)));
         let root = root.padded_for(exponent, &mut self.store);
-        let span = Span { exponent, backgrounds: self.rule.backgrounds(&self.present.generation) };
+        let span = Span {
+            doublings: exponent.saturating_sub(BASE_EXPONENT),
+            generations: if odd > 0 { odd } else { 1 << BASE_EXPONENT },
+            backgrounds: self.rule.backgrounds(&self.present.generation),
+        };
         let id = {
             let overseer: &mut Overseer<'_> =
                 &mut overseer(&mut self.present, attend, most_bytes, deadline);
@@ -197,7 +203,7 @@ impl HashLife {
             Some(Root { id, level: root.level - 1, ..root }.trimmed(&mut self.store));
         self.present.pattern = None;
         self.present.mirror.forget_if_unwatched();
-        self.present.generation += BigUint::ONE << exponent;
+        self.present.generation += BigUint::from(span.generations) << span.doublings;
         Ok(())
     }
 
@@ -261,10 +267,12 @@ impl Engine for HashLife {
         let (started, mut step_started) = (Instant::now(), Instant::now());
         while self.generation() < target {
             let root = self.root(attend);
-            let lowest_digit = (target - self.generation()).trailing_zeros().unwrap_or(0);
+            let left = target - self.generation();
+            let odd = left.iter_u32_digits().next().unwrap_or(0) % (1 << BASE_EXPONENT);
+            let lowest_digit = left.trailing_zeros().unwrap_or(0);
             let exponent = lowest_digit.min(self.stride.exponent().into()) as u32;
             let outcome =
-                match root.and_then(|root| self.step(root, exponent, step_started, attend)) {
+                match root.and_then(|root| self.step(root, (odd, exponent), step_started, attend)) {
                     Ok(()) => {
                         self.stride.completed(
                             exponent,

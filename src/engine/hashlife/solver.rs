@@ -75,7 +75,7 @@ impl<'a, 'b> Solver<'a, 'b> {
     pub fn result(&mut self, level: u32, id: Id) -> Result<Id, Interruption> {
         for level in BASE_LEVEL..=level {
             // A level's results outlast a change of step unless they depend on it.
-            let span = Span { exponent: self.span.exponent.min(level - 2), ..self.span };
+            let span = Span { doublings: self.span.doublings.min(level - BASE_LEVEL), ..self.span };
             if self.store.span(level) != span {
                 self.forget_results(level)?;
                 self.store.level(level).span = span;
@@ -136,7 +136,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         let waves = &mut waves[..count];
         self.look_up(simd, Stage::Nine, level, batch, waves);
         self.answer(simd, below, waves, |wave| &mut wave.nine, missing)?;
-        let four = if self.span.exponent >= level - 2 {
+        let four = if self.span.doublings >= level - BASE_LEVEL {
             self.look_up(simd, Stage::Four, level, batch, waves);
             self.answer(simd, below, waves, |wave| &mut wave.four, missing)
         } else {
@@ -275,7 +275,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         ids.resize(ids.len().max(batch.len()), 0);
         self.intern_centres(
             &squares,
-            1 << self.span.exponent.min(BASE_LEVEL - 2),
+            self.span.generations,
             &mut ids[..batch.len()],
         )?;
         let nodes = &mut self.store.level(BASE_LEVEL).table.entries;

@@ -12,8 +12,10 @@ use crate::pattern::BLOCK_LEVEL;
 /// A stretch of time.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Span {
-    /// It is 2^this generations long.
-    pub exponent: u32,
+    /// It is 2^this times as long as the base case.
+    pub doublings: u32,
+    /// Of the base case: 16, unless that is all that there is to it.
+    pub generations: u32,
     /// From `Rule::backgrounds`. Every part of a span starts an even number of generations into it,
     /// so this holds for them all.
     pub backgrounds: u32,

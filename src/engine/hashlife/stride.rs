@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-/// A shorter step than 2^this generations is no quicker.
-const FIRST_EXPONENT: u32 = 4;
+/// The base case does up to 2^this generations, so a shorter step is no quicker.
+pub const BASE_EXPONENT: u32 = 4;
 const SPARSE_EXPONENT: u32 = 8;
 /// A step may always take the first of these, and in a long run up to the second.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
@@ -23,7 +23,7 @@ pub struct Stride {
 impl Default for Stride {
     fn default() -> Self {
         Self {
-            exponent: FIRST_EXPONENT,
+            exponent: BASE_EXPONENT,
             last: Duration::ZERO,
             half: None,
             total: Duration::ZERO,
@@ -37,8 +37,8 @@ impl Stride {
     /// For a pattern with so many `nodes` at each level. In a sparse one, short steps would spend
     /// their time in the levels above those that advance it.
     pub fn suiting(nodes: impl Fn(u32) -> usize) -> Self {
-        let [low, high] = [FIRST_EXPONENT, SPARSE_EXPONENT].map(|exponent| nodes(exponent + 2));
-        let exponent = if high * 16 > low { SPARSE_EXPONENT } else { FIRST_EXPONENT };
+        let [low, high] = [BASE_EXPONENT, SPARSE_EXPONENT].map(|exponent| nodes(exponent + 2));
+        let exponent = if high * 16 > low { SPARSE_EXPONENT } else { BASE_EXPONENT };
         Self { exponent, ..Self::default() }
     }
 
@@ -49,7 +49,7 @@ impl Stride {
 
     /// After this long a step has met something new, such as chaos, and shorter ones should show it.
     pub fn time_limit(&self, exponent: u32) -> Duration {
-        if exponent > FIRST_EXPONENT { 2 * PATIENCE[1] + 8 * self.last } else { Duration::MAX }
+        if exponent > BASE_EXPONENT { 2 * PATIENCE[1] + 8 * self.last } else { Duration::MAX }
     }
 
     pub fn completed(&mut self, exponent: u32, took: Duration) {
@@ -74,11 +74,11 @@ impl Stride {
 
     /// After a step was given up.
     pub fn shorten(&mut self, exponent: u32) {
-        self.exponent = (exponent - exponent.div_ceil(8)).max(FIRST_EXPONENT);
+        self.exponent = (exponent - exponent.div_ceil(8)).max(BASE_EXPONENT);
         (self.half, self.hold) = (Some(Duration::ZERO), 4);
     }
 
     pub fn can_shorten(exponent: u32) -> bool {
-        exponent > FIRST_EXPONENT
+        exponent > BASE_EXPONENT
     }
 }
