@@ -71,7 +71,7 @@ pub enum Question {
     HowDoesItEnd,
     /// Is this its period, or a multiple of it?
     Period(u64),
-    /// Only whether it recurs or grows, with a period of up to about this.
+    /// As the first, but it soon gives up if there is no period of up to this.
     HasPeriodWithin(u64),
 }
 

@@ -19,6 +19,7 @@ use crate::pattern::{Pattern, Point};
 const FIRST_ROUND: u64 = 64;
 /// For each so many cells, a leap is one more round long: large soups take long to settle.
 const CELLS_PER_LEAP: i64 = 2000;
+/// From here on, dividing cells into objects takes longer than running them as far again.
 const MANY_CELLS: u32 = 20_000;
 
 pub enum Finding {
@@ -27,7 +28,7 @@ pub enum Finding {
     Settled(Settlement),
 }
 
-/// Given the `longest` period of interest, it neither leaps nor looks for an end, and soon gives up.
+/// Given the `longest` period of interest, it gives up after a round that would have shown it.
 pub fn search(lab: &Lab, cells: &Pattern, longest: Option<u64>) -> Result<Finding, Halt> {
     let start = Landmark::new(cells.clone(), 0);
     let mut probe = lab.probe(cells, 0)?;
@@ -40,19 +41,12 @@ pub fn search(lab: &Lab, cells: &Pattern, longest: Option<u64>) -> Result<Findin
         for burst in [FIRST_ROUND, round - FIRST_ROUND].into_iter().filter(|&burst| burst > 0) {
             let end = probe.time() + burst;
             while probe.time() < end {
-                let times = probe.time() + 1..;
-                for (time, population) in times.zip(probe.explore_counting(end - probe.time())?) {
-                    populations.push(population);
-                    if population == first_population
-                        && let Some(motion) = follower.recurrence(&start, time)?
-                    {
-                        return Ok(Finding::Periodic(if has_leapt {
-                            least_period(lab, &start, motion.period)?.unwrap_or(motion)
-                        } else {
-                            motion
-                        }));
-                    }
+                let counted = probe.explore_counting(end - probe.time())?;
+                if let Some(motion) = follower.recurrence(&start, &counted, probe.time())? {
+                    let least = has_leapt.then(|| least_period(lab, &start, motion.period));
+                    return Ok(Finding::Periodic(least.transpose()?.flatten().unwrap_or(motion)));
                 }
+                populations.extend(counted);
             }
             let can_list = populations.last().is_some_and(|&cells| cells as u64 <= MAX_CELLS);
             let Some(trend) = Trend::of(&populations).filter(|_| can_list) else { continue };
@@ -61,7 +55,7 @@ pub fn search(lab: &Lab, cells: &Pattern, longest: Option<u64>) -> Result<Findin
                 if let Some(growth) = grows(lab, cells, &now, trend)? {
                     return Ok(Finding::Growing(growth));
                 }
-            } else if trend.gain == 0 && longest.is_none() && stays_level(lab, &now, trend)? {
+            } else if trend.gain == 0 && stays_level(lab, &now, trend)? {
                 let earlier = [(cells.clone(), 0), follower.from.clone()];
                 match Settlement::find(lab, &earlier, now, 4 * trend.stride + round)? {
                     Outlook::Settled(settlement) => return Ok(Finding::Settled(settlement)),
@@ -73,13 +67,10 @@ pub fn search(lab: &Lab, cells: &Pattern, longest: Option<u64>) -> Result<Findin
                 }
             }
         }
+        let is_far = |cells: &i64| (cells - first_population).abs() > first_population / 8;
         if longest.is_some_and(|longest| round / 2 > longest) {
             return Err(Halt::OutOfTime);
-        } else if longest.is_none()
-            && populations
-                .iter()
-                .all(|cells| (cells - first_population).abs() > first_population / 8)
-        {
+        } else if longest.is_none() && populations.iter().all(is_far) {
             leap = leap.max(round * (first_population / CELLS_PER_LEAP).clamp(1, 16) as u64);
         }
         if leap > 0 {
@@ -101,13 +92,26 @@ struct Follower<'a> {
 }
 
 impl Follower<'_> {
-    fn recurrence(&mut self, start: &Landmark, time: u64) -> Result<Option<Motion>, Halt> {
-        let probe = match &mut self.probe {
-            Some(probe) => probe,
-            none => none.insert(self.lab.probe(&self.from.0, self.from.1)?),
-        };
-        let extent = probe.run_to(time)?.extent()?;
-        probe.shift_from(start, &extent)?.map(|shift| motion(time, &shift)).transpose()
+    /// Whether `start` recurs in the generations with these `populations`, which end `now`.
+    fn recurrence(
+        &mut self,
+        start: &Landmark,
+        populations: &[i64],
+        now: u64,
+    ) -> Result<Option<Motion>, Halt> {
+        let (first, wanted) =
+            (now + 1 - populations.len() as u64, start.extent.population.to_i64());
+        for (time, _) in (first..).zip(populations).filter(|&(_, &cells)| Some(cells) == wanted) {
+            let probe = match &mut self.probe {
+                Some(probe) => probe,
+                none => none.insert(self.lab.probe(&self.from.0, self.from.1)?),
+            };
+            let extent = probe.run_to(time)?.extent()?;
+            if let Some(shift) = probe.shift_from(start, &extent)? {
+                return motion(time, &shift).map(Some);
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -132,8 +136,7 @@ pub fn confirm(lab: &Lab, cells: &Pattern, period: u64) -> Result<Finding, Halt>
     Err(Halt::WrongPeriod(period))
 }
 
-/// Dividing many cells into objects takes longer than running them on as far again, and a glider
-/// that is still on its way would make it futile.
+/// A glider that is still on its way to something would make dividing the cells futile.
 fn stays_level(lab: &Lab, now: &Landmark, trend: Trend) -> Result<bool, Halt> {
     if now.extent.population < MANY_CELLS.into() {
         return Ok(true);

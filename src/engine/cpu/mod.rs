@@ -3,6 +3,7 @@
 mod activity;
 mod census;
 mod kernel;
+mod lanes;
 mod stepping;
 mod window;
 

@@ -112,7 +112,12 @@ fn centre_after<S: Simd, L: Logic>(
         match done % 4 {
             2 => earlier = rows,
             // All that can still reach the centre has period 1 or 2, and an even number are left.
-            0 if done < generations && generations.is_multiple_of(2) && agree_within(done, &rows, &earlier) => break,
+            0 if done < generations
+                && generations.is_multiple_of(2)
+                && agree_within(done, &rows, &earlier) =>
+            {
+                break;
+            }
             _ => {}
         }
     }

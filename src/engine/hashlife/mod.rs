@@ -168,22 +168,29 @@ impl HashLife {
         Ok(root)
     }
 
-    /// By the `odd` generations, which are under 16, or if there are none, by 2^`exponent`.
+    /// The next step towards `target`.
+    fn span_towards(&self, target: &BigUint) -> Span {
+        let left = target - self.generation();
+        let lowest_digit = left.trailing_zeros().unwrap_or(0);
+        let exponent = lowest_digit.min(self.stride.exponent().into()) as u32;
+        let rest = left.iter_u32_digits().next().unwrap_or(0) % (1 << BASE_EXPONENT);
+        Span {
+            doublings: exponent.saturating_sub(BASE_EXPONENT),
+            generations: if rest > 0 { rest } else { 1 << BASE_EXPONENT },
+            backgrounds: self.rule.backgrounds(self.generation()),
+        }
+    }
+
     fn step(
         &mut self,
         root: Root,
-        (odd, exponent): (u32, u32),
+        span: Span,
         started: Instant,
         attend: &mut Attendant<'_>,
     ) -> Result<(), Interruption> {
+        let root = root.padded_for(BASE_EXPONENT + span.doublings, &mut self.store);
         let (most_bytes, deadline) =
-            (self.working_memory(), started.checked_add(self.stride.time_limit(exponent)));
-        let root = root.padded_for(exponent, &mut self.store);
-        let span = Span {
-            doublings: exponent.saturating_sub(BASE_EXPONENT),
-            generations: if odd > 0 { odd } else { 1 << BASE_EXPONENT },
-            backgrounds: self.rule.backgrounds(&self.present.generation),
-        };
+            (self.working_memory(), started.checked_add(self.stride.time_limit(span.exponent())));
         let id = {
             let overseer: &mut Overseer<'_> =
                 &mut overseer(&mut self.present, attend, most_bytes, deadline);
@@ -266,26 +273,24 @@ impl Engine for HashLife {
     ) -> Result<(), EngineError> {
         let (started, mut step_started) = (Instant::now(), Instant::now());
         while self.generation() < target {
+            // Importing the pattern may set the stride.
             let root = self.root(attend);
-            let left = target - self.generation();
-            let odd = left.iter_u32_digits().next().unwrap_or(0) % (1 << BASE_EXPONENT);
-            let lowest_digit = left.trailing_zeros().unwrap_or(0);
-            let exponent = lowest_digit.min(self.stride.exponent().into()) as u32;
-            let outcome =
-                match root.and_then(|root| self.step(root, (odd, exponent), step_started, attend)) {
-                    Ok(()) => {
-                        self.stride.completed(
-                            exponent,
-                            std::mem::replace(&mut step_started, Instant::now()).elapsed(),
-                        );
-                        if started.elapsed() >= budget {
-                            break;
-                        }
-                        Ok(())
+            let span = self.span_towards(target);
+            let exponent = span.exponent();
+            let outcome = match root.and_then(|root| self.step(root, span, step_started, attend)) {
+                Ok(()) => {
+                    self.stride.completed(
+                        exponent,
+                        std::mem::replace(&mut step_started, Instant::now()).elapsed(),
+                    );
+                    if started.elapsed() >= budget {
+                        break;
                     }
-                    Err(Interruption::Full) => self.recover(exponent, attend),
-                    interrupted => interrupted,
-                };
+                    Ok(())
+                }
+                Err(Interruption::Full) => self.recover(exponent, attend),
+                interrupted => interrupted,
+            };
             match outcome {
                 Ok(()) => {}
                 Err(Interruption::TooSlow) => {

@@ -273,11 +273,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         squares.clear();
         squares.extend(batch.iter().map(|&id| nodes[id as usize].quarters));
         ids.resize(ids.len().max(batch.len()), 0);
-        self.intern_centres(
-            &squares,
-            self.span.generations,
-            &mut ids[..batch.len()],
-        )?;
+        self.intern_centres(&squares, self.span.generations, &mut ids[..batch.len()])?;
         let nodes = &mut self.store.level(BASE_LEVEL).table.entries;
         batch.iter().zip(&ids).for_each(|(&id, &result)| nodes[id as usize].result = result);
         (self.scratch.squares, self.scratch.ids) = (squares, ids);

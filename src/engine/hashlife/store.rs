@@ -21,6 +21,13 @@ pub struct Span {
     pub backgrounds: u32,
 }
 
+impl Span {
+    /// It is at least 2^this generations long, and less than twice that.
+    pub fn exponent(self) -> u32 {
+        self.generations.ilog2() + self.doublings
+    }
+}
+
 pub struct Level {
     pub table: Table<Node>,
     /// What the results here are for.

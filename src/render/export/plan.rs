@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::{ExportError, Film, Picture, Run, Watcher, Zoom, raster::TRAIL_FRAMES};
+use super::{ExportError, Film, Picture, Watcher, Zoom, frames::Run, raster::TRAIL_FRAMES};
 use crate::{
     analysis::{Kind, Motion, Question, identify},
     engine::Machine,
