@@ -189,8 +189,10 @@ impl App {
         }
         self.settings_file.flush(&self.settings);
         self.pictures.finish();
-        // A process that exits while a driver is compiling may crash in it.
+        // A process that exits while another thread is in the GPU's driver may crash.
         self.calibration.take().into_iter().for_each(job::Job::cancel_and_wait);
+        self.benchmark.finish();
+        self.editor.close(Duration::from_secs(2));
     }
 
     pub fn has_quit(&self) -> bool {

@@ -19,6 +19,7 @@ use std::{
         Arc,
         mpsc::{Receiver, Sender, channel},
     },
+    time::{Duration, Instant},
 };
 
 pub use clip::Clip;
@@ -237,6 +238,15 @@ impl Editor {
         self.send(Message::Request(request));
         self.requests_sent += 1;
         self.requests_sent
+    }
+
+    /// Ends the simulation, and waits up to `patience` for it to let go of its engine.
+    pub fn close(&mut self, patience: Duration) {
+        self.outbox = channel().0;
+        let started = Instant::now();
+        while !self.thread.is_finished() && started.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     fn send(&self, message: Message) {

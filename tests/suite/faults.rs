@@ -3,6 +3,8 @@
 use std::{
     path::Path,
     process::{Command, Stdio},
+    sync::Arc,
+    time::Duration,
 };
 
 use herschel::{
@@ -53,6 +55,24 @@ impl Session {
         self.wait_for(|session| session.editor.is_at_rest());
         read_file(&folder.path().join("saved.mc"))
     }
+}
+
+/// Or the process would exit with the simulation still in the driver.
+#[test]
+fn a_closed_editor_has_let_go_of_its_machine_even_in_a_long_jump() {
+    let witness = Arc::new(());
+    let held = witness.clone();
+    let machine = Machine::default().with_kernels(move |_| {
+        let _ = &held;
+        None
+    });
+    let mut session = Session::open(&machine, Choice::Pinned(Kind::Cpu), "soup:900x900");
+    drop(machine);
+    session.editor.go_to(u64::MAX.into());
+    session.wait_for(|session| session.editor.status().generation.bits() > 0);
+    assert!(Arc::strong_count(&witness) > 1);
+    session.editor.close(Duration::MAX);
+    assert_eq!(Arc::strong_count(&witness), 1);
 }
 
 #[test]

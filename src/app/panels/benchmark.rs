@@ -25,6 +25,10 @@ impl BenchmarkPanel {
         self.run = None;
     }
 
+    pub fn finish(&mut self) {
+        self.run.take().into_iter().for_each(Job::cancel_and_wait);
+    }
+
     fn start(&mut self, machine: &Machine, ctx: &egui::Context) {
         let (jobs, machine) = (benchmark::standard_jobs(machine, Choice::Auto), machine.clone());
         (self.outcomes, self.total) = (Vec::new(), jobs.len());

@@ -285,8 +285,11 @@ impl ApplicationHandler<Signal> for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open.iter_mut().for_each(|open| open.app.finish());
         // The surface and the clipboard must go before the display does.
-        self.open = None;
+        let Some(mut open) = self.open.take() else { return };
+        open.window.set_visible(false);
+        open.app.finish();
+        // Or a job that outlives this would unload the driver, whose code the exit then runs.
+        std::mem::forget(open.screen.as_ref().map(|screen| screen.gpu.clone()));
     }
 }

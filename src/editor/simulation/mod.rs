@@ -73,7 +73,7 @@ impl Simulation {
 
     pub fn run(mut self) {
         let mut patience = Duration::ZERO;
-        while !self.link.closed {
+        loop {
             self.link.listen(patience);
             while let Some(request) = self.link.next_request() {
                 self.status.requests_done += 1;
@@ -94,6 +94,9 @@ impl Simulation {
                 }
                 // The next request may replace the work.
                 self.keep(false);
+            }
+            if self.link.closed {
+                break;
             }
             self.fell_short = false;
             if let Some(setback @ EngineError::OutOfGpuMemory) =
