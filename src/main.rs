@@ -26,7 +26,10 @@ fn quiet_mesa() {
 
 fn start(arguments: cli::Arguments) -> anyhow::Result<()> {
     if let Some(subcommand) = arguments.subcommand {
-        return herschel::engine::workers()?.install(|| subcommand.execute());
+        let workers = herschel::engine::workers()?;
+        // It reads several files, which another core can do while the pattern loads.
+        workers.spawn(|| _ = herschel::device::safe_memory());
+        return workers.install(|| subcommand.execute());
     }
     let setup = &arguments.setup;
     let (input, options) = (arguments.input()?, setup.reading.options()?);

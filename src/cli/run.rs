@@ -58,6 +58,10 @@ pub fn run(arguments: &Run, out: &mut impl Write) -> anyhow::Result<()> {
     }
     let report = if arguments.json { report_json } else { report_text };
     report(out, &document, &engine.extent()?, engine.kind(), seconds)?;
+    if !engine.involves_gpu() {
+        // Freeing them can be a tenth of a run, and the process is about to end.
+        std::mem::forget((engine, document));
+    }
     Ok(out.flush()?)
 }
 

@@ -96,6 +96,11 @@ pub trait Engine: Scene + Send {
         None
     }
 
+    /// Whether it may have anything to do with the GPU's driver, which an exit must not interrupt.
+    fn involves_gpu(&self) -> bool {
+        self.kind() == Kind::Gpu
+    }
+
     /// Advances all the way to `target`.
     fn advance_to(&mut self, target: &BigUint) -> Result<(), EngineError> {
         self.advance(target, Duration::MAX, &mut |_| ControlFlow::Continue(()))

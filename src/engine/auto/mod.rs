@@ -300,4 +300,8 @@ impl Engine for Auto {
     fn memory(&self) -> u64 {
         self.engine.memory()
     }
+
+    fn involves_gpu(&self) -> bool {
+        self.gpu_opener.is_some() || self.machine.has_looked_for_gpu()
+    }
 }
