@@ -241,7 +241,7 @@ fn identify_gives_the_fields_that_apply() {
 fn tune_checks_every_kernel_and_remembers_the_fastest() {
     let (Some(gpu), home) = (gpu(), tempfile::tempdir().unwrap()) else { return };
     let output = finish(herschel().args(["tune", "--json"]).env("XDG_CACHE_HOME", home.path()), "");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    assert!(output.status.success(), "{output:?}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     let usable = Kernel::all().filter(|kernel| kernel.runs_on(&gpu));
     assert_eq!(report["kernels"].as_array().unwrap().len(), usable.count());
@@ -251,6 +251,18 @@ fn tune_checks_every_kernel_and_remembers_the_fastest() {
         let folders = Folders { settings: cache.clone(), work: cache.clone(), cache };
         let machine = kernels::remembering(Machine::default().with_gpu(gpu), Some(folders));
         assert_eq!(machine.measured_kernel().unwrap().to_string(), report["fastest"]);
+    }
+}
+
+/// A driver's would race with the threads that have used it, and now and then crash.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn no_exit_handler_of_a_library_runs() {
+    for (pattern, status) in [("glider", 0), ("no-such-pattern", 1)] {
+        let output = finish(herschel().args(["run", pattern]).env("LD_DEBUG", "files"), "");
+        let trace = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(status));
+        assert!(trace.contains("calling init") && !trace.contains("calling fini"), "{trace}");
     }
 }
 
