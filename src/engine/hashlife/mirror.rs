@@ -14,23 +14,48 @@ use crate::pattern::{BLOCK_LEVEL, Pattern, Point, Tree};
 
 /// The conversions remembered may number this many more than twice what one pattern needs.
 const SLACK: usize = 1 << 16;
+/// Ids on a page of [`Places`].
+const PAGE: usize = 256;
 
 #[derive(Default)]
 pub struct Mirror {
-    /// By level and id.
-    trees: FxHashMap<(u32, Id), Tree>,
+    /// In the order that they were made, after the empty tree.
+    exported: Vec<(Id, Tree)>,
+    /// By level.
+    places: Vec<Places>,
     /// By the tree's id, with the tree, so that no other takes its address.
     ids: FxHashMap<usize, (Id, Tree)>,
+    /// How many of `exported` are in `ids`. The rest wait for an import, which seldom comes.
+    indexed: usize,
     /// How many there were after the first conversion.
     needed: usize,
+}
+
+/// By id, where in `exported` a node is, or 0. Nodes of an age are wanted together, so pages of
+/// them stay in the cache where a hash table would not.
+#[derive(Default)]
+struct Places(Vec<Option<Box<[u32; PAGE]>>>);
+
+impl Places {
+    fn of(&mut self, id: Id) -> &mut u32 {
+        let (page, offset) = (id as usize / PAGE, id as usize % PAGE);
+        if page >= self.0.len() {
+            self.0.resize(page + 1, None);
+        }
+        &mut self.0[page].get_or_insert_with(|| Box::new([0; PAGE]))[offset]
+    }
 }
 
 impl Mirror {
     pub fn export(&mut self, store: &Store, root: &Root) -> Pattern {
         self.forget_if_bloated();
-        let tree = self.tree(store, root.level, root.id);
+        if self.exported.is_empty() {
+            self.exported.push((0, Tree::Empty));
+        }
+        self.places.resize_with(self.places.len().max(root.level as usize + 1), Places::default);
+        let place = self.place(store, root.level, root.id);
         self.note_size();
-        Pattern::new(tree, root.level, root.corner())
+        Pattern::new(self.exported[place].1.clone(), root.level, root.corner())
     }
 
     pub fn import(
@@ -40,6 +65,9 @@ impl Mirror {
         overseer: &mut Overseer<'_>,
     ) -> Result<Root, Interruption> {
         self.forget_if_bloated();
+        let newest = &self.exported[self.indexed..];
+        self.ids.extend(newest.iter().map(|(id, tree)| (tree.id(), (*id, tree.clone()))));
+        self.indexed = self.exported.len();
         store.reach(pattern.level());
         let (mut id, mut level) =
             (self.id(store, pattern.level(), pattern.tree(), overseer)?, pattern.level());
@@ -57,38 +85,47 @@ impl Mirror {
 
     /// With nobody looking, as on the command line, what was imported need not be kept.
     pub fn forget_if_unwatched(&mut self) {
-        if self.trees.is_empty() && !self.ids.is_empty() {
+        if self.exported.is_empty() && !self.ids.is_empty() {
             *self = Self::default();
         }
     }
 
+    fn len(&self) -> usize {
+        self.ids.len() + self.exported.len() - self.indexed
+    }
+
     fn forget_if_bloated(&mut self) {
-        if self.ids.len() > 2 * self.needed + SLACK {
+        if self.len() > 2 * self.needed + SLACK {
             *self = Self::default();
         }
     }
 
     fn note_size(&mut self) {
         if self.needed == 0 {
-            self.needed = self.ids.len();
+            self.needed = self.len();
         }
     }
 
-    fn tree(&mut self, store: &Store, level: u32, id: Id) -> Tree {
-        if id == 0 {
-            return Tree::Empty;
-        } else if let Some(tree) = self.trees.get(&(level, id)) {
-            return tree.clone();
+    /// Where in `exported` a node's tree is, which is made if need be.
+    #[inline(always)]
+    fn place(&mut self, store: &Store, level: u32, id: Id) -> usize {
+        match *self.places[level as usize].of(id) {
+            0 if id != 0 => self.make(store, level, id),
+            place => place as usize,
         }
-        let tree = match level {
-            BLOCK_LEVEL => Tree::new_leaf(&store.leaves.entries[id as usize].block()),
-            _ => Tree::new_branch(
-                store.quarters(level, id).map(|id| self.tree(store, level - 1, id)).each_ref(),
-            ),
+    }
+
+    fn make(&mut self, store: &Store, level: u32, id: Id) -> usize {
+        let tree = if level == BLOCK_LEVEL {
+            Tree::new_leaf(&store.leaves.entries[id as usize].block())
+        } else {
+            let quarters = store.quarters(level, id).map(|id| self.place(store, level - 1, id));
+            Tree::new_branch(quarters.map(|place| &self.exported[place].1))
         };
-        self.trees.insert((level, id), tree.clone());
-        self.ids.insert(tree.id(), (id, tree.clone()));
-        tree
+        let place = self.exported.len();
+        self.exported.push((id, tree));
+        *self.places[level as usize].of(id) = place as u32;
+        place
     }
 
     fn id(
