@@ -97,6 +97,21 @@ fn a_distant_animation_leaves_out_no_cell() {
     }
 }
 
+/// Its bounds come from a few frames only. In Seeds this pattern spreads at the speed of light.
+#[test]
+fn the_last_frame_of_a_distant_animation_is_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("film.gif");
+    let lit = |frame: &Vec<u8>| frame.iter().filter(|&&colour| colour != 0).count();
+    for generations in [31, 32, 33, 48, 64, 79] {
+        let film = format!("soup:9x9:3 --rule B2/S -g {generations} -z 1:16");
+        render(&format!("{film} --size 64x64"), &path);
+        let roomy: Vec<_> = frames(&path).iter().map(lit).collect();
+        render(&film, &path);
+        assert_eq!(frames(&path).iter().map(lit).collect::<Vec<_>>(), roomy, "{generations}");
+    }
+}
+
 #[test]
 fn what_cannot_be_drawn_is_refused_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();

@@ -60,21 +60,19 @@ impl Plan {
             motion: None,
         };
         let (mut plan, is_gun) = match picture.film {
-            Some(film) => still.filmed(machine, document, film, watch)?,
+            Some(film) => still.filmed(machine, document, picture, film, watch)?,
             None => (still, false),
         };
         if picture.area.is_none() {
             let bounds = if is_gun {
                 document.pattern().bounds()
             } else {
-                plan.all_bounds(machine, document, watch)?
+                plan.all_bounds(machine, document, picture, watch)?
             };
             plan.area =
                 bounds.unwrap_or(plan.area).widened(if is_gun { GUN_MARGIN } else { MARGIN });
         }
-        let room = picture.size.unwrap_or([USUAL_SIDES[usize::from(picture.film.is_some())]; 2]);
-        plan.zoom =
-            picture.zoom.unwrap_or_else(|| Zoom::fitting(&plan.area, room, picture.size.is_some()));
+        plan.zoom = picture.zoom_for(&plan.area);
         let slack = u32::from(plan.may_slip());
         let needed = [&plan.area.width, &plan.area.height]
             .map(|cells| (plan.zoom.pixels_for(cells) + slack).to_u32().unwrap_or(u32::MAX));
@@ -96,12 +94,20 @@ impl Plan {
         mut self,
         machine: &Machine,
         document: &Document,
+        picture: &Picture,
         film: Film,
         watch: &Watcher,
     ) -> Result<(Self, bool), ExportError> {
         let asked = film.generations.map(|generations| generations.div_ceil(film.step));
         if asked.is_some_and(|frames| frames > MAX_FRAMES) {
             return Err(ExportError::TooLong);
+        }
+        (self.step, self.count) = (film.step, asked.unwrap_or(USUAL_FRAMES));
+        let area = picture.area.clone().or_else(|| document.pattern().bounds());
+        let pixel = area.map_or(1, |area| picture.zoom_for(&area).cells_in_pixel());
+        if pixel > self.count.max(USUAL_FRAMES).saturating_mul(film.step) {
+            // Nothing can cross a pixel, so there is no motion to follow or to close.
+            return Ok((self, false));
         }
         // A period that is longer than this could not be shown whole.
         let (longest, started) = (LONGEST_LOOP.saturating_mul(film.step), Instant::now());
@@ -117,10 +123,7 @@ impl Plan {
         self.count =
             asked.or(whole.filter(|&frames| frames <= LONGEST_LOOP)).unwrap_or(USUAL_FRAMES);
         self.loops = whole.is_some_and(|frames| self.count.is_multiple_of(frames));
-        (self.step, self.motion) = (
-            film.step,
-            motion.filter(|motion| motion.is_moving() && document.rule.grid.is_plane()),
-        );
+        self.motion = motion.filter(|motion| motion.is_moving() && document.rule.grid.is_plane());
         self.loops &= motion.is_some_and(|motion| motion.is_moving() == self.motion.is_some());
         if let Some(motion) = motion.filter(|_| self.loops) {
             // By then the trails, and a gun's streams, are as they will always be.
@@ -131,24 +134,43 @@ impl Plan {
         Ok((self, identity.kind == Kind::Gun && motion.is_some()))
     }
 
-    /// What the frames' cells cover, seen while moving along.
+    /// What the frames' cells cover, seen while moving along. It may be a pixel too wide each way.
     fn all_bounds(
         &self,
         machine: &Machine,
         document: &Document,
+        picture: &Picture,
         watch: &Watcher,
     ) -> Result<Option<Rect>, ExportError> {
         let (mut run, mut all) = (Run::new(machine, document, watch)?, None::<Rect>);
-        for time in (0..self.count).map(|index| &self.start + index * self.step) {
+        let mut frame = 0;
+        while frame < self.count {
+            let time = &self.start + BigUint::from(frame) * self.step;
             run.go_to(&time, 0.0)?;
-            if let Some(bounds) = run.engine.extent()?.bounds {
-                let flown =
-                    self.motion.map_or_else(Point::default, |motion| motion.distance(&time, 0));
-                let bounds = Rect { corner: &bounds.corner - &flown, ..bounds };
-                all = Some(all.map_or(bounds.clone(), |all| all.union(&bounds)));
-            }
+            frame += 1;
+            let Some(bounds) = run.engine.extent()?.bounds else { continue };
+            let flown = self.motion.map_or_else(Point::default, |motion| motion.distance(&time, 0));
+            let bounds = Rect { corner: &bounds.corner - &flown, ..bounds };
+            // Cells spread at most one a generation, and the view moves no faster. So the frames
+            // until they could have spread by a pixel need not be run, unless there is a seam.
+            let spread = self.step.saturating_mul(if self.motion.is_some() { 2 } else { 1 });
+            let skipped = match document.rule.grid.is_plane() {
+                true => (picture.zoom_for(&bounds).cells_in_pixel() - 1) / spread,
+                false => 0,
+            };
+            let skipped = skipped.min(self.count - frame);
+            let bounds = bounds.widened((skipped * spread) as u32);
+            all = Some(all.map_or(bounds.clone(), |all| all.union(&bounds)));
+            frame += skipped;
         }
         Ok(all)
+    }
+}
+
+impl Picture {
+    fn zoom_for(&self, area: &Rect) -> Zoom {
+        let room = self.size.unwrap_or([USUAL_SIDES[usize::from(self.film.is_some())]; 2]);
+        self.zoom.unwrap_or_else(|| Zoom::fitting(area, room, self.size.is_some()))
     }
 }
 

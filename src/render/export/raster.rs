@@ -67,6 +67,11 @@ impl Zoom {
         self.shift > 0
     }
 
+    /// Across one, but at least 1 and at most 2^30.
+    pub(super) fn cells_in_pixel(self) -> u64 {
+        1 << self.shift.min(30)
+    }
+
     pub(super) fn pixels_for(self, cells: &BigInt) -> BigInt {
         (((cells - 1) >> self.shift) + 1) * self.pixels
     }
