@@ -103,7 +103,8 @@ impl Plan {
             return Err(ExportError::TooLong);
         }
         (self.step, self.count) = (film.step, asked.unwrap_or(USUAL_FRAMES));
-        let area = picture.area.clone().or_else(|| document.pattern().bounds());
+        let cells = document.pattern();
+        let area = picture.area.clone().or_else(|| cells.bounds());
         let pixel = area.map_or(1, |area| picture.zoom_for(&area).cells_in_pixel());
         if pixel > self.count.max(USUAL_FRAMES).saturating_mul(film.step) {
             // Nothing can cross a pixel, so there is no motion to follow or to close.
@@ -112,7 +113,10 @@ impl Plan {
         // A period that is longer than this could not be shown whole.
         let (longest, started) = (LONGEST_LOOP.saturating_mul(film.step), Instant::now());
         let patience = |_| started.elapsed() < IDENTIFYING_TIME && watch(0.0);
-        let identity = identify(machine, document, Question::HasPeriodWithin(longest), &patience)
+        // Or a soup would be made again.
+        let generation = document.generation.clone();
+        let made = Document { generation, ..Document::new(cells, document.rule) };
+        let identity = identify(machine, &made, Question::HasPeriodWithin(longest), &patience)
             .unwrap_or_default();
         let recurs = matches!(
             identity.kind,
@@ -120,8 +124,9 @@ impl Plan {
         );
         let motion = identity.motion.filter(|_| recurs);
         let whole = motion.map(|motion| motion.period / motion.period.gcd(&film.step));
-        self.count =
-            asked.or(whole.filter(|&frames| frames <= LONGEST_LOOP)).unwrap_or(USUAL_FRAMES);
+        if let (None, Some(frames @ ..=LONGEST_LOOP)) = (asked, whole) {
+            self.count = frames;
+        }
         self.loops = whole.is_some_and(|frames| self.count.is_multiple_of(frames));
         self.motion = motion.filter(|motion| motion.is_moving() && document.rule.grid.is_plane());
         self.loops &= motion.is_some_and(|motion| motion.is_moving() == self.motion.is_some());
