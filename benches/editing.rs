@@ -1,5 +1,6 @@
-//! Edits, undo and stepping back, from the request to the frame that shows it; and what the
-//! history and the autosave take from Max. `HERSCHEL_BENCH_FILES` adds patterns, as for drawing.
+//! Edits, undo, stepping back and changing engine, from the request to the frame that shows it; and
+//! what the history and the autosave take from Max. `HERSCHEL_BENCH_FILES` adds patterns, as for
+//! drawing.
 
 use std::{
     sync::mpsc::{Receiver, channel},
@@ -9,7 +10,7 @@ use std::{
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use herschel::{
     editor::{Brush, Clip, Editor, PasteMode, Speed, Stroke, Update},
-    engine::{Choice, Machine, Viewport},
+    engine::{Choice, Kind, Machine, Viewport},
     library::Input,
     pattern::{Ink, Point, Turn},
 };
@@ -118,6 +119,30 @@ fn stepping_back(criterion: &mut Criterion) {
     }
 }
 
+/// With one generation after it, because HashLife takes nothing in until it steps.
+fn handing_over(criterion: &mut Criterion) {
+    for name in ["soup:2048x2048", "soup:8192x8192"] {
+        let mut session = Session::open(&input(name), WINDOW);
+        for (from, to) in [
+            (Kind::Cpu, Kind::HashLife),
+            (Kind::HashLife, Kind::Cpu),
+            (Kind::Cpu, Kind::Gpu),
+            (Kind::Gpu, Kind::Cpu),
+        ] {
+            let mut go_on = |kind| {
+                session.time(|editor| {
+                    editor.choose(Choice::Pinned(kind));
+                    editor.forward(1);
+                })
+            };
+            let mut once = |_| [go_on(from), go_on(to)][1];
+            criterion.bench_function(&format!("hand over/{name}/{from} to {to}"), |bencher| {
+                bencher.iter_custom(|count| (0..count).map(&mut once).sum())
+            });
+        }
+    }
+}
+
 /// The window draws a stroke itself at once. This is the wait until the engine's own image has it.
 fn painting_while_running(criterion: &mut Criterion) {
     let mut session = Session::open(&input("soup:16384x16384"), WINDOW);
@@ -161,5 +186,12 @@ fn cost_of_history(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, whole_patterns, stepping_back, painting_while_running, cost_of_history);
+criterion_group!(
+    benches,
+    whole_patterns,
+    stepping_back,
+    handing_over,
+    painting_while_running,
+    cost_of_history
+);
 criterion_main!(benches);
